@@ -1,0 +1,72 @@
+//! One gun's light against its drive.
+
+mod curve;
+
+pub use curve::Curve;
+use serde::{Deserialize, Serialize};
+
+/// One reading of a ramp. Repeats are separate samples at the same drive.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    /// The level as a fraction of full drive, 0 to 1.
+    pub drive: f64,
+    /// In any unit, black included.
+    pub reading: f64,
+}
+
+/// I = αv^γ + β, with α and β in the unit of the readings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PowerLaw {
+    pub alpha: f64,
+    pub gamma: f64,
+    pub beta: f64,
+}
+
+impl PowerLaw {
+    pub fn at(self, drive: f64) -> f64 {
+        self.alpha * drive.powf(self.gamma) + self.beta
+    }
+}
+
+/// Stevens' brightness of a relative intensity, 1 at full light.
+pub fn brightness(intensity: f64) -> f64 {
+    intensity.max(0.0).powf(0.4)
+}
+
+/// All that a ramp says about its gun.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GammaFit {
+    pub power_law: PowerLaw,
+    pub curve: Curve,
+    /// The fitted reading at zero drive.
+    pub black: f64,
+    /// The fitted reading at full drive, less `black`.
+    pub range: f64,
+    /// Indices of the samples that were left out.
+    pub outliers: Vec<usize>,
+    /// The drive up to which the gun stays dark, if it has a flat foot.
+    pub flat_until: Option<f64>,
+    /// The drive from which the light no longer rises, if it saturates.
+    pub saturated_from: Option<f64>,
+    /// Sentences for the user on the above, and on a fit that the readings cannot test.
+    pub warnings: Vec<String>,
+}
+
+impl GammaFit {
+    /// The best estimate of the reading at a drive.
+    pub fn predict(&self, drive: f64) -> f64 {
+        self.black + self.range * self.curve.intensity(drive)
+    }
+}
+
+/// Why a ramp cannot be fitted.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum GammaError {
+    #[error("a curve needs at least 3 different levels, and there are {0}: measure more")]
+    TooFewLevels(usize),
+}
+
+/// Fits a ramp.
+pub fn fit(samples: &[Sample]) -> Result<GammaFit, GammaError> {
+    Err(GammaError::TooFewLevels(samples.len()))
+}

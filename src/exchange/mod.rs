@@ -1,0 +1,1 @@
+//! Other tools' files and plain tables: one file per format.

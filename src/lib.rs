@@ -1,0 +1,18 @@
+//! Display calibration for vision labs: from a meter's readings to cone-isolating pixel values.
+//!
+//! Each module uses only those listed before it in `docs/architecture.md`. The science
+//! ([`colour`], [`display`], [`stimulus`]) does no I/O.
+
+pub mod cancel;
+pub mod cli;
+pub mod colour;
+pub mod display;
+pub mod exchange;
+#[cfg(feature = "gui")]
+pub mod gui;
+pub mod instrument;
+pub mod profile;
+pub mod screen;
+pub mod session;
+pub mod sim;
+pub mod stimulus;

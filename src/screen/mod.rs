@@ -1,0 +1,45 @@
+//! Where patches are shown.
+
+use serde::{Deserialize, Serialize};
+
+use crate::cancel::{Cancel, Cancelled};
+use crate::display::{Depth, Patch};
+
+/// The monitor and its video mode.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mode {
+    pub monitor: String,
+    /// Width and height in pixels, where known.
+    pub resolution: Option<[u32; 2]>,
+    pub refresh_hz: Option<f64>,
+    pub depth: Depth,
+}
+
+/// What a screen is asked to show.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scene {
+    /// A patch to measure, and nothing else.
+    Patch(Patch),
+    /// The patch with cross-hairs to aim the meter at, and a line of instruction.
+    Target { patch: Patch, caption: String },
+}
+
+/// A display under measurement.
+pub trait Screen: Send {
+    fn mode(&self) -> Mode;
+
+    /// Returns once the scene is really on the screen. Settling is the caller's job.
+    fn show(&mut self, scene: &Scene, cancel: &Cancel) -> Result<(), ScreenError>;
+
+    /// Fails if the last scene may not have stayed on the screen, whole, since it was shown.
+    fn confirm(&mut self) -> Result<(), ScreenError> {
+        Ok(())
+    }
+}
+
+/// Why a scene is not on the screen.
+#[derive(Debug, thiserror::Error)]
+pub enum ScreenError {
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}

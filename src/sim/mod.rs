@@ -1,0 +1,1 @@
+//! Simulated displays, and emulators of the meters.
