@@ -2,12 +2,14 @@
 
 mod cones;
 mod observer;
+mod phosphors;
 mod photometry;
 mod spectrum;
 mod tabulated;
 
 pub use cones::{CONE_NAMES, Contrast, Excitation};
 pub use observer::Observer;
+pub use phosphors::typical_crt_phosphors;
 pub use photometry::{Xyz, spectrum_locus};
 pub use spectrum::{Spectrum, SpectrumError};
-pub(crate) use tabulated::Tabulated;
+use tabulated::Tabulated;

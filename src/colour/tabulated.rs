@@ -3,7 +3,7 @@
 use super::Spectrum;
 
 /// Three functions of wavelength on one grid.
-pub(crate) struct Tabulated(pub [Spectrum; 3]);
+pub(super) struct Tabulated(pub [Spectrum; 3]);
 
 impl Tabulated {
     /// Reads a built-in table: a header, then a wavelength and three values per line.

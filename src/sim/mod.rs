@@ -1,1 +1,5 @@
 //! Simulated displays, and emulators of the meters.
+
+mod crt;
+
+pub use crt::{Cathode, Crt};
