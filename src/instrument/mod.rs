@@ -1,9 +1,21 @@
 //! Light meters: the [`Meter`] trait, the serial line, and one file per protocol.
 
+mod connection;
+mod error;
+mod line;
+mod photo_research;
+mod reply;
+mod transport;
+
 use serde::{Deserialize, Serialize};
 
-use crate::cancel::{Cancel, Cancelled};
+use crate::cancel::Cancel;
 use crate::display::Light;
+use connection::{Connection, Start};
+pub use error::{Fault, MeterError};
+use line::Wiring;
+use transport::SerialTransport;
+pub use transport::Transport;
 
 /// Which meter took the readings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,22 +34,9 @@ pub trait Meter: Send {
     /// Returns the rate that the meter took, or `None` if it reads without sync.
     fn synchronise(&mut self, refresh_hz: Option<f64>, cancel: &Cancel) -> Result<Option<f64>, MeterError>;
 
-    /// Takes one fresh reading.
+    /// Makes one attempt at a fresh reading. After an error, even a cancelled exposure, the next
+    /// call first gets back in step with the meter, so an old reply is never taken for a new one.
     fn measure(&mut self, cancel: &Cancel) -> Result<Light, MeterError>;
-}
-
-/// Why a meter gave no reading.
-#[derive(Debug, thiserror::Error)]
-pub enum MeterError {
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
-}
-
-impl MeterError {
-    /// Whether asking again may succeed.
-    pub fn is_transient(&self) -> bool {
-        false
-    }
 }
 
 /// A kind of serial meter.
@@ -49,14 +48,31 @@ pub struct Driver {
     pub title: &'static str,
     /// A rough time for one reading of a CRT, for estimates before a run.
     pub seconds_per_reading: f64,
+    wiring: Wiring,
+    start: Start,
 }
 
 /// Every serial meter that isocone drives.
-pub const DRIVERS: &[Driver] = &[];
+pub const DRIVERS: &[Driver] = &[photo_research::PR650, photo_research::PR655, photo_research::PR670];
 
 impl Driver {
     /// Opens `port` and sets the meter up.
-    pub fn connect(&self, _port: &str, _cancel: &Cancel) -> Result<Box<dyn Meter>, MeterError> {
-        Err(Cancelled.into())
+    pub fn connect(&self, port: &str, cancel: &Cancel) -> Result<Box<dyn Meter>, MeterError> {
+        let transport = SerialTransport::open(port, &self.wiring).map_err(|reason| MeterError::Open {
+            port: port.to_owned(),
+            model: self.title,
+            reason,
+        })?;
+        self.connect_over(Box::new(transport), port, cancel)
+    }
+
+    /// Sets the meter up over any transport. `port` names it in errors.
+    pub fn connect_over(
+        &self,
+        transport: Box<dyn Transport>,
+        port: &str,
+        cancel: &Cancel,
+    ) -> Result<Box<dyn Meter>, MeterError> {
+        Ok(Box::new(Connection::start(self, transport, port, cancel)?))
     }
 }

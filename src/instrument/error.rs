@@ -1,0 +1,58 @@
+//! What can go wrong between isocone and a meter.
+
+use std::io;
+use std::time::Duration;
+
+use crate::cancel::Cancelled;
+
+/// Why a meter gave no reading.
+#[derive(Debug, thiserror::Error)]
+pub enum MeterError {
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    #[error("cannot open {port} for the {model}: {reason}")]
+    Open { port: String, model: &'static str, reason: String },
+    #[error("{model} on {port}, command {command}: {fault}")]
+    Failed { port: String, model: &'static str, command: String, fault: Fault },
+}
+
+impl MeterError {
+    /// Whether asking again may succeed.
+    pub fn is_transient(&self) -> bool {
+        match self {
+            Self::Cancelled(_) | Self::Open { .. } => false,
+            Self::Failed { fault, .. } => !matches!(fault, Fault::Disconnected(_) | Fault::Unsuitable(_)),
+        }
+    }
+}
+
+/// What went wrong with one command.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    /// Reaches callers as [`MeterError::Cancelled`].
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    #[error("timed out after {} s with no reply; check the port, the cable and that the meter is on", .0.as_secs())]
+    Silent(Duration),
+    #[error("timed out because the port takes no data; check the cable, and switch the meter off and on")]
+    Blocked,
+    #[error("the connection was lost ({0}); check the cable")]
+    Disconnected(#[from] io::Error),
+    #[error("unexpected reply {0:?}; check the cable, and that this is the right meter and port")]
+    Garbled(String),
+    /// A well-formed reply that is incomplete or contradicts itself.
+    #[error("{0}")]
+    Inconsistent(String),
+    #[error("the meter reports error {code}: {meaning}")]
+    Reported { code: String, meaning: &'static str },
+    /// The meter, as it is fitted or set, cannot do the job.
+    #[error("{0}")]
+    Unsuitable(String),
+}
+
+impl Fault {
+    /// Quotes the start of a reply that makes no sense.
+    pub(super) fn garbled(reply: &str) -> Self {
+        Self::Garbled(reply.chars().take(60).collect())
+    }
+}

@@ -1,0 +1,131 @@
+//! The Photo Research PR-655 and PR-670, which differ only in their grids and a few settings.
+
+use std::time::Duration;
+
+use super::{Grid, accepted, read_light, status};
+use crate::display::Light;
+use crate::instrument::connection::Protocol;
+use crate::instrument::line::{Line, PROMPT, Wiring};
+use crate::instrument::reply::{numbers, whole_rate};
+use crate::instrument::{Driver, Fault, Identity};
+
+pub const PR655: Driver = Driver {
+    name: "pr655",
+    title: "Photo Research PR-655",
+    seconds_per_reading: 5.0,
+    wiring: Wiring { baud: 9600, terminator: "\r", character_gap: Duration::from_millis(50) },
+    start,
+};
+
+pub const PR670: Driver = Driver { name: "pr670", title: "Photo Research PR-670", ..PR655 };
+
+/// Twice the longest exposure, 30 s, and the dark one that follows it.
+const EXPOSURE: Duration = Duration::from_secs(120);
+const WEAK_LIGHT: i32 = -8;
+/// Codes from here down mean that the command was not understood.
+const SYNTAX_ERRORS: i32 = -1000;
+
+struct Pr655 {
+    model: String,
+    serial_number: String,
+    grid: Grid,
+}
+
+fn start(line: &mut Line) -> Result<Box<dyn Protocol>, Fault> {
+    // It does not answer PHOTO if it was left in remote mode.
+    line.send_bare("Q")?;
+    line.pause(Duration::from_millis(300))?;
+    line.drain()?;
+    line.send_bare("PHOTO")?;
+    line.skip_past("REMOTE MODE", Duration::from_secs(10))?;
+
+    let model = ask(line, "D111")?;
+    if !["PR-655", "PR-670"].iter().any(|known| model.starts_with(known)) {
+        return Err(Fault::Unsuitable(format!("the meter calls itself {model:?}, not a PR-655 or PR-670")));
+    }
+    let serial_number = ask(line, "D110")?;
+    let grid = grid(&ask(line, "D120")?)?;
+    // cd/m², the 2° observer, adaptive exposure, no averaging, no sync.
+    for setting in ["SU1", "SO2", "SE0", "SN1", "SS0"] {
+        ask(line, setting)?;
+    }
+    if model.starts_with("PR-670") {
+        // A fresh dark reading each time, behind the shutter. Firmware without the choice may refuse.
+        for setting in ["SD0", "SZ0"] {
+            status(&line.ask(setting, PROMPT)?)?;
+        }
+    }
+    Ok(Box::new(Pr655 { model, serial_number, grid }))
+}
+
+fn ask(line: &mut Line, command: &str) -> Result<String, Fault> {
+    accepted(&line.ask(command, PROMPT)?, meaning).map(str::to_owned)
+}
+
+fn grid(report: &str) -> Result<Grid, Fault> {
+    let leading: Vec<&str> = report.split(',').take(5).collect();
+    let [count, _bandwidth, start_nm, end_nm, step_nm] = numbers(&leading.join(","))?;
+    if !((2.0..=1000.0).contains(&count) && (start_nm + (count - 1.0) * step_nm - end_nm).abs() < 0.01) {
+        return Err(Fault::garbled(report));
+    }
+    Ok(Grid { start_nm, step_nm, count: count as usize })
+}
+
+/// The refresh rate as the meter sees it, unless it finds no flicker to lock to.
+fn measure_rate(line: &mut Line) -> Result<Option<f64>, Fault> {
+    let reply = line.ask("F", EXPOSURE)?;
+    if (SYNTAX_ERRORS + 1..0).contains(&status(&reply)?.0) {
+        return Ok(None);
+    }
+    let (rate, _) = accepted(&reply, meaning)?.split_once("Hertz").ok_or_else(|| Fault::garbled(&reply))?;
+    Ok(Some(numbers::<1>(rate)?[0]))
+}
+
+impl Protocol for Pr655 {
+    fn identity(&self) -> Identity {
+        Identity { model: self.model.clone(), serial_number: Some(self.serial_number.clone()) }
+    }
+
+    fn synchronise(&mut self, line: &mut Line, refresh_hz: Option<f64>) -> Result<Option<f64>, Fault> {
+        let rate = if refresh_hz.is_some() { refresh_hz } else { measure_rate(line)? };
+        let Some(rate) = rate else {
+            return ask(line, "SS0").map(|_| None);
+        };
+        let rate = whole_rate(rate, 20.0..=400.0)?;
+        ask(line, "SS3")?;
+        ask(line, &format!("SK{rate:03}"))?;
+        Ok(Some(rate))
+    }
+
+    fn measure(&mut self, line: &mut Line) -> Result<Light, Fault> {
+        let header = line.ask("M5", EXPOSURE)?;
+        if status(&header)?.0 == WEAK_LIGHT {
+            line.drain()?;
+            return Ok(Light::BelowRange);
+        }
+        let [_unit, _peak_nm, radiance, _photons] = numbers(accepted(&header, meaning)?)?;
+        read_light(line, self.grid, radiance, meaning)
+    }
+
+    fn get_in_step(&mut self, line: &mut Line) -> Result<(), Fault> {
+        line.send("D111")?;
+        line.skip_past(&self.model, PROMPT)
+    }
+
+    fn leave(&mut self, line: &mut Line) -> Result<(), Fault> {
+        line.send_bare("Q")
+    }
+}
+
+fn meaning(code: i32) -> &'static str {
+    match code {
+        -1 => "the light is not constant",
+        -2 => "too much light",
+        -3 | -9 | -10 => "it cannot sync to the display",
+        -4 | -12 => "the adaptive exposure did not settle",
+        WEAK_LIGHT => "too little light",
+        -1035 => "this model has no such setting",
+        ..=SYNTAX_ERRORS => "it refused the command",
+        _ => "an undocumented code",
+    }
+}

@@ -1,0 +1,86 @@
+//! What carries bytes to a meter: a serial port, or something that stands in for one.
+
+use std::io::{self, ErrorKind};
+use std::time::{Duration, Instant};
+
+use serialport::{ClearBuffer, SerialPort};
+
+use super::Wiring;
+use crate::cancel::POLL;
+
+/// A byte stream with its own clock, so that one in memory need not really wait.
+///
+/// Both `read` and `write` give up after about [`POLL`] on that clock, and then return 0. An error
+/// means that the connection is gone.
+pub trait Transport: Send {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize>;
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize>;
+
+    /// Sets the RTS line, if there is one.
+    fn set_rts(&mut self, _high: bool) {}
+
+    fn now(&self) -> Instant;
+
+    /// Lets time pass.
+    fn sleep(&mut self, duration: Duration);
+}
+
+pub(super) struct SerialTransport(Box<dyn SerialPort>);
+
+impl SerialTransport {
+    /// Opens `port`, or says why it cannot be opened and what to do.
+    pub fn open(port: &str, wiring: &Wiring) -> Result<Self, String> {
+        serialport::new(port, wiring.baud).timeout(POLL).open().map(Self).map_err(|error| match error.kind() {
+            serialport::ErrorKind::Io(ErrorKind::NotFound) => "there is no such port; is the meter plugged in?".into(),
+            serialport::ErrorKind::Io(ErrorKind::PermissionDenied) => {
+                "permission denied; join the group that owns the port (on most Linux systems: \
+                 `sudo usermod -aG dialout $USER`), then log out and in again"
+                    .into()
+            }
+            serialport::ErrorKind::NoDevice => "another program is using it, or it is unplugged".into(),
+            _ => format!("it does not work as a serial port ({error})"),
+        })
+    }
+}
+
+fn zero_if_timed_out(result: io::Result<usize>) -> io::Result<usize> {
+    result.or_else(|error| match error.kind() {
+        ErrorKind::TimedOut | ErrorKind::Interrupted | ErrorKind::WouldBlock => Ok(0),
+        _ => Err(error),
+    })
+}
+
+impl Transport for SerialTransport {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        zero_if_timed_out(self.0.read(buffer))
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        zero_if_timed_out(self.0.write(bytes))
+    }
+
+    fn set_rts(&mut self, high: bool) {
+        // Pseudo-terminals and some adapters have no RTS. If the meter needed it, its silence tells.
+        let _ = self.0.write_request_to_send(high);
+    }
+
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+
+    fn sleep(&mut self, duration: Duration) {
+        std::thread::sleep(duration);
+    }
+}
+
+impl Drop for SerialTransport {
+    fn drop(&mut self) {
+        // Closing a port waits, for 30 s on Linux, until the meter has taken every byte.
+        let unsent = |port: &dyn SerialPort| port.bytes_to_write().is_ok_and(|count| count > 0);
+        if unsent(&*self.0) {
+            std::thread::sleep(5 * POLL);
+            let _ = self.0.clear(ClearBuffer::Output);
+        }
+    }
+}
