@@ -42,4 +42,20 @@ pub trait Screen: Send {
 pub enum ScreenError {
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+    #[error("cannot open the patch window: {0}")]
+    Unavailable(String),
+    #[error("there is no monitor {index}; choose one of these with --monitor:{}", listed(monitors))]
+    NoSuchMonitor { index: usize, monitors: Vec<String> },
+    #[error("there are several monitors; choose the one to measure with --monitor:{}", listed(monitors))]
+    WhichMonitor { monitors: Vec<String> },
+    #[error("the patch did not come to cover monitor {monitor}; is the screen locked, or another window on top?")]
+    NotShown { monitor: String },
+    #[error("the patch window was hidden, moved or resized during the reading")]
+    Disturbed,
+    #[error("the patch window was closed")]
+    Closed,
+}
+
+fn listed(monitors: &[String]) -> String {
+    monitors.iter().flat_map(|monitor| ["\n  ", monitor]).collect()
 }

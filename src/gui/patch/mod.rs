@@ -1,0 +1,76 @@
+//! The full-screen patch window, as a [`Screen`]: alone for the command line, or beside the main window.
+
+mod alone;
+mod monitor;
+mod paint;
+mod stage;
+
+use std::sync::Arc;
+
+use eframe::egui::{self, ViewportBuilder, ViewportCommand, ViewportId};
+
+use crate::screen::Screen;
+pub use alone::run_alone;
+pub use monitor::{Monitor, choose, monitors};
+use stage::{Stage, StageScreen};
+
+/// A key that the user pressed in the patch window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PatchKey {
+    /// Enter or Space.
+    Confirm,
+    /// Escape, or a request to close the window.
+    Escape,
+}
+
+/// The options of any window that shows patches, or opens one that does.
+pub fn native_options(viewport: ViewportBuilder) -> eframe::NativeOptions {
+    eframe::NativeOptions { viewport, renderer: eframe::Renderer::Glow, dithering: false, ..Default::default() }
+}
+
+fn bare_window() -> ViewportBuilder {
+    ViewportBuilder::default().with_title("isocone patch").with_decorations(false).with_always_on_top()
+}
+
+/// A patch window that belongs to the main window. Dropping it closes it.
+pub struct PatchWindow(Arc<Stage>);
+
+impl PatchWindow {
+    /// Prepares the window. It appears when the screen is first asked to show something.
+    pub fn open(
+        ctx: &egui::Context,
+        monitor: Monitor,
+        on_key: impl Fn(PatchKey) + Send + Sync + 'static,
+    ) -> (Self, Box<dyn Screen>) {
+        // An id of its own, so that it never inherits the previous run's window on another monitor.
+        let viewport = ViewportId::from_hash_of(("patch", ctx.cumulative_pass_nr()));
+        let stage = Stage::new(ctx, viewport, monitor, on_key);
+        (Self(Arc::clone(&stage)), Box::new(StageScreen(stage)))
+    }
+
+    /// Call this every frame from [`eframe::App::logic`], which also runs while the main window is hidden.
+    pub fn keep_open(&self, ctx: &egui::Context) {
+        let stage = Arc::clone(&self.0);
+        if !stage.is_wanted() {
+            return;
+        }
+        if !ctx.input(|input| input.raw.viewports.contains_key(&stage.viewport)) {
+            // A minimised main window runs no pass, and only a pass opens a window.
+            ctx.send_viewport_cmd(ViewportCommand::RequestPaintWhileHidden);
+        }
+        let builder = bare_window().with_monitor(stage.monitor.index);
+        ctx.show_viewport_deferred(stage.viewport, builder, move |ui, _| stage.draw(ui.ctx()));
+        self.0.watch();
+    }
+
+    /// Takes the window away, so that the controls under it can be reached. The next scene brings it back.
+    pub fn set_hidden(&self, hidden: bool) {
+        self.0.set_hidden(hidden);
+    }
+}
+
+impl Drop for PatchWindow {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
