@@ -1,5 +1,7 @@
 //! The command line: one file per command.
 
+#[cfg(unix)]
+mod emulate;
 mod output;
 
 use std::process::ExitCode;
@@ -20,7 +22,11 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Serve an emulated meter on a pseudo-terminal, and print its path
+    #[cfg(unix)]
+    Emulate(emulate::Arguments),
+}
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
@@ -34,8 +40,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Outcome {
-    let _printer = output::Printer { json: arguments.json };
+    let printer = output::Printer { json: arguments.json };
     match arguments.command {
         None => Ok(()),
+        #[cfg(unix)]
+        Some(Command::Emulate(arguments)) => emulate::run(&arguments, printer),
     }
 }

@@ -1,0 +1,77 @@
+//! `isocone emulate`: a meter on a pseudo-terminal.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use clap::builder::PossibleValuesParser;
+use serde_json::json;
+
+use super::Outcome;
+use super::output::{Printer, note};
+use crate::cancel::Cancel;
+use crate::sim::Crt;
+use crate::sim::emulator::{self, LightSource, Pty};
+
+const GREY: [u8; 3] = [186; 3];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The meter to emulate
+    #[arg(value_parser = PossibleValuesParser::new(emulator::MODELS.iter().map(|model| model.name)))]
+    name: String,
+    /// The pixel of the X display to aim at [default: the middle of the screen]
+    #[cfg(target_os = "linux")]
+    #[arg(long, value_name = "X,Y", value_parser = whole_numbers::<u16, 2>, conflicts_with = "levels")]
+    look_at: Option<[u16; 2]>,
+    /// See a steady colour, whatever is on the screen
+    #[arg(long, value_name = "R,G,B", value_parser = whole_numbers::<u8, 3>)]
+    levels: Option<[u8; 3]>,
+}
+
+fn whole_numbers<T: FromStr<Err: Display>, const N: usize>(text: &str) -> Result<[T; N], String> {
+    let numbers = text.split(',').map(|field| field.trim().parse().map_err(|error| format!("{field:?}: {error}")));
+    numbers.collect::<Result<Vec<T>, _>>()?.try_into().map_err(|_| format!("give {N} numbers joined by commas"))
+}
+
+pub fn run(arguments: &Arguments, printer: Printer) -> Outcome {
+    let mut warnings = Vec::new();
+    let mut view = steady(arguments.levels.unwrap_or(GREY));
+    #[cfg(target_os = "linux")]
+    if arguments.levels.is_none() && (arguments.look_at.is_some() || std::env::var_os("DISPLAY").is_some()) {
+        match emulator::Spot::aim(None, arguments.look_at) {
+            Ok(spot) => view = following(spot),
+            Err(error) if arguments.look_at.is_some() => return Err(error.into()),
+            Err(error) => warnings.push(error.to_string()),
+        }
+    }
+    let mut meter = emulator::switch_on(&arguments.name, view.light).ok_or("there is no such emulator")?;
+    let mut pty = Pty::open().map_err(|error| format!("cannot make a pseudo-terminal: {error}"))?;
+    printer.print(json!({ "port": pty.path() }), &pty.path(), &warnings)?;
+    note(format_args!("The emulated {} sees {} on a simulated CRT. Ctrl-C stops it.", arguments.name, view.words));
+    Ok(pty.serve(&mut *meter, &Cancel::default())?)
+}
+
+/// What the meter is aimed at.
+struct View {
+    light: LightSource,
+    words: String,
+}
+
+fn steady(codes: [u8; 3]) -> View {
+    let [red, green, blue] = codes;
+    let light = Crt::default().light_of_pixels(&[codes]);
+    View { light: Box::new(move || light.clone()), words: format!("a steady {red},{green},{blue}") }
+}
+
+#[cfg(target_os = "linux")]
+fn following(spot: emulator::Spot) -> View {
+    let crt = Crt::default();
+    let light = move || match spot.pixels() {
+        Ok(pixels) => crt.light_of_pixels(&pixels),
+        Err(error) => {
+            note(format_args!("warning: the meter sees no light: {error}"));
+            crt.light_of_pixels(&[GREY]).scaled(0.0)
+        }
+    };
+    View { light: Box::new(light), words: "the X display's pixels, as if".into() }
+}

@@ -1,0 +1,75 @@
+//! An emulated Photo Research PR-650, just reset and so ready for commands.
+
+use super::exposure::Exposure;
+use super::{CommandBuffer, Emulator, LightSource, REFRESH_HZ, scientific};
+
+struct Pr650 {
+    light: LightSource,
+    input: CommandBuffer,
+    metric: bool,
+    last: Option<Exposure>,
+}
+
+pub fn switch_on(light: LightSource) -> Box<dyn Emulator> {
+    Box::new(Pr650 { light, input: CommandBuffer::default(), metric: false, last: None })
+}
+
+impl Emulator for Pr650 {
+    fn receive(&mut self, byte: u8) -> Vec<u8> {
+        let reply = self.input.push(byte).and_then(|command| self.execute(&command.to_uppercase()));
+        reply.map_or_else(Vec::new, |reply| format!("{}\r\n", reply.to_uppercase()).into_bytes())
+    }
+}
+
+impl Pr650 {
+    /// What the real meter says to a command that it does not know is undocumented. This one says nothing.
+    fn execute(&mut self, command: &str) -> Option<String> {
+        Some(match command.split_at(1) {
+            ("B", "0" | "1" | "2" | "3") => "000".into(),
+            ("S", fields) => format!("{:02}", self.set_up(fields)),
+            ("F", "") => format!("00,{REFRESH_HZ:.2}"),
+            ("D", "110") => "60000650".into(),
+            ("D", "120") => "0101,008.0,0380.,0780.,004.".into(),
+            ("D", code @ ("1" | "2" | "5")) => self.report(code),
+            ("M", code @ ("0" | "1" | "2" | "5")) => {
+                self.last = Exposure::of(&(self.light)(), 4);
+                if code == "0" { "000".into() } else { self.report(code) }
+            }
+            _ => return None,
+        })
+    }
+
+    /// Returns 0, or the place of the first bad field.
+    fn set_up(&mut self, fields: &str) -> usize {
+        let allowed = |place: usize, value: u32| match place {
+            1..=4 => (1..=12).contains(&value),
+            5 => value == 1 || (40..=250).contains(&value),
+            6 => value == 0 || (10..=6000).contains(&value),
+            7 => (1..=99).contains(&value),
+            _ => place == 8 && value <= 1,
+        };
+        for (place, field) in (1..).zip(fields.split(',')).filter(|(_, field)| !field.is_empty()) {
+            match field.parse() {
+                Ok(value) if allowed(place, value) => self.metric = if place == 8 { value == 1 } else { self.metric },
+                _ => return place.min(8),
+            }
+        }
+        0
+    }
+
+    fn report(&self, code: &str) -> String {
+        let Some(exposure) = &self.last else { return "10,0".into() };
+        let tristimulus = exposure.tristimulus(self.metric).map(scientific);
+        match code {
+            "1" => {
+                let [x, y] = exposure.xy().map(|value| format!("{value:.4}").replacen("0.", ".", 1));
+                format!("00,0,{},{x},{y}", tristimulus[1])
+            }
+            "2" => format!("00,0,{}", tristimulus.join(",")),
+            _ => {
+                let rows = exposure.0.samples().map(|(nm, value)| format!("\r\n{nm:04}.,{}", scientific(value)));
+                format!("00,0\r\n{}{}", scientific(exposure.0.radiance()), String::from_iter(rows))
+            }
+        }
+    }
+}
