@@ -7,7 +7,9 @@ pub mod cancel;
 pub mod cli;
 pub mod colour;
 pub mod display;
+pub mod equipment;
 pub mod exchange;
+pub mod files;
 #[cfg(feature = "gui")]
 pub mod gui;
 pub mod instrument;
@@ -16,3 +18,4 @@ pub mod screen;
 pub mod session;
 pub mod sim;
 pub mod stimulus;
+pub mod view;

@@ -1,8 +1,19 @@
 //! Readings of a display, and the model fitted to them.
 
+mod calibration;
+pub mod checks;
+mod cone_matrix;
+mod drift;
 pub mod gamma;
+mod model;
 mod patch;
 mod reading;
+mod signal;
+mod suspects;
 
+pub use calibration::{Calibration, FitError, calibrate, check_sight};
+pub use cone_matrix::{ConeMatrix, SingularMatrix};
+pub use model::{GunModel, Model, Spectra};
 pub use patch::{Depth, Fill, Gun, Levels, Patch, Region};
-pub use reading::Light;
+pub use reading::{Light, Purpose, Reading};
+pub use suspects::{disagree, odd_one_out, relative_change, suspects};

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Patch;
 use crate::colour::{Spectrum, Xyz};
 
 /// A meter's answer for one patch.
@@ -39,6 +40,44 @@ impl Light {
         match self {
             Self::Spectrum(spectrum) => Some(spectrum),
             _ => None,
+        }
+    }
+}
+
+/// Why a patch was measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// Black, or one gun alone.
+    Ramp,
+    /// Several guns at once.
+    Mixture,
+    /// One patch, repeated through the run to follow drift.
+    Reference,
+}
+
+/// One patch and what the meter saw.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    pub purpose: Purpose,
+    pub patch: Patch,
+    /// Since the start of the run.
+    pub seconds: f64,
+    /// Why the reading is kept out of the model, if it is.
+    pub rejected: Option<String>,
+    pub light: Light,
+}
+
+impl Reading {
+    pub fn is_kept(&self) -> bool {
+        self.rejected.is_none()
+    }
+}
+
+impl std::fmt::Display for Light {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.luminance() {
+            Some(luminance) => write!(formatter, "{luminance:.3} cd/m²"),
+            None => formatter.write_str("below the meter's range"),
         }
     }
 }

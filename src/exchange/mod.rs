@@ -1,1 +1,3 @@
 //! Other tools' files and plain tables: one file per format.
+
+pub mod svg;

@@ -24,6 +24,13 @@ pub struct Identity {
     pub serial_number: Option<String>,
 }
 
+impl std::fmt::Display for Identity {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.model)?;
+        self.serial_number.iter().try_for_each(|number| write!(formatter, ", serial number {number}"))
+    }
+}
+
 /// A connected meter, set to metric units. Dropping it hands it back to its front panel.
 pub trait Meter: Send {
     fn identity(&self) -> Identity;

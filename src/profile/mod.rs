@@ -1,1 +1,152 @@
-//! Profiles.
+//! A calibration as it is kept: conditions, fitted model, checks and every reading.
+
+mod file;
+pub mod folder;
+
+pub use file::{FORMAT, ProfileError};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::display::checks::{Check, Verdict};
+use crate::display::{self, Depth, Fill, FitError, Levels, Model, Patch, Reading, Region};
+use crate::instrument::Identity;
+use crate::screen::Mode;
+
+/// Where a profile's numbers come from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    Measured,
+    /// No real display was involved.
+    Simulated,
+}
+
+/// What the user chooses and says about a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// The lab's name for the display.
+    pub display: String,
+    /// The positions of its brightness, contrast and colour controls.
+    pub knobs: String,
+    pub notes: String,
+    pub region: Region,
+    pub background: Levels,
+}
+
+impl Setup {
+    /// A uniform patch at the user's place and on their background.
+    pub fn patch(&self, levels: Levels) -> Patch {
+        Patch { levels, surround: self.background, region: self.region, fill: Fill::Uniform }
+    }
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        let text = String::new;
+        // Half light at an exponent of 2.2, where most experiments have their background.
+        Self {
+            display: text(),
+            knobs: text(),
+            notes: text(),
+            region: Region::default(),
+            background: Levels::grey(186.0),
+        }
+    }
+}
+
+/// The circumstances for which a calibration holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conditions {
+    pub date: Timestamp,
+    pub origin: Origin,
+    pub setup: Setup,
+    pub mode: Mode,
+    pub meter: Identity,
+    /// The rate that the meter's exposures were locked to.
+    pub sync_hz: Option<f64>,
+    pub settle_ms: u64,
+    pub plan: String,
+}
+
+/// A failed attempt at a reading. It has no value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Incident {
+    pub seconds: f64,
+    pub levels: Levels,
+    pub what: String,
+}
+
+/// One calibration of one display. Opening it never refits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    format: u32,
+    /// The release that fitted the model.
+    pub fitted_by: String,
+    pub conditions: Conditions,
+    pub checks: Vec<Check>,
+    pub fit_warnings: Vec<String>,
+    pub model: Model,
+    pub incidents: Vec<Incident>,
+    pub readings: Vec<Reading>,
+}
+
+impl Profile {
+    /// Why a reading is rejected when the fit, and not a repeat, speaks against it.
+    const OUTLIER: &str = "far off its gun's curve";
+
+    /// A profile of a model that comes with no readings.
+    pub fn of_model(conditions: Conditions, model: Model) -> Self {
+        Self {
+            format: FORMAT,
+            fitted_by: concat!("isocone ", env!("CARGO_PKG_VERSION")).into(),
+            conditions,
+            checks: Vec::new(),
+            fit_warnings: Vec::new(),
+            model,
+            incidents: Vec::new(),
+            readings: Vec::new(),
+        }
+    }
+
+    /// Fits a profile to readings.
+    pub fn fit(conditions: Conditions, mut readings: Vec<Reading>, incidents: Vec<Incident>) -> Result<Self, FitError> {
+        let display::Calibration { model, checks, outliers, warnings } = display::calibrate(&readings)?;
+        for index in outliers {
+            readings[index].rejected = Some(Self::OUTLIER.into());
+        }
+        Ok(Self { checks, fit_warnings: warnings, incidents, readings, ..Self::of_model(conditions, model) })
+    }
+
+    /// The display's name, or else the monitor's.
+    pub fn name(&self) -> &str {
+        let Conditions { setup, mode, .. } = &self.conditions;
+        if setup.display.is_empty() { &mode.monitor } else { &setup.display }
+    }
+
+    pub fn depth(&self) -> Depth {
+        self.conditions.mode.depth
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.conditions.origin == Origin::Simulated
+    }
+
+    /// The worst verdict of the checks that were measured.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.checks.iter().map(|check| check.verdict).max()
+    }
+
+    /// What must go with every number that comes from this profile.
+    pub fn labels(&self) -> Vec<String> {
+        let simulated = self.is_simulated().then(|| "simulated display: these numbers describe no real screen".into());
+        let doubts = self.checks.iter().filter(|check| check.verdict != Verdict::Pass).map(|check| {
+            let outcome = if check.verdict == Verdict::Fail { "failed" } else { "doubtful" };
+            format!("{outcome} check, {}: {}", check.assumption.title().to_lowercase(), check.finding)
+        });
+        simulated.into_iter().chain(doubts).collect()
+    }
+
+    /// The labels, and what the fit had to say.
+    pub fn warnings(&self) -> Vec<String> {
+        [self.labels(), self.fit_warnings.clone()].concat()
+    }
+}

@@ -15,6 +15,14 @@ pub struct Mode {
     pub depth: Depth,
 }
 
+impl std::fmt::Display for Mode {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let size = self.resolution.map(|[width, height]| format!(", {width}×{height}")).unwrap_or_default();
+        let rate = self.refresh_hz.map(|hz| format!(", {hz:.1} Hz")).unwrap_or_default();
+        write!(formatter, "{}{size}{rate}, {} bits", self.monitor, self.depth.bits())
+    }
+}
+
 /// What a screen is asked to show.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Scene {

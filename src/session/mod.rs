@@ -1,1 +1,61 @@
-//! Runs.
+//! Measuring runs: plans, the runner and its journal.
+
+mod control;
+mod journal;
+mod plan;
+mod rig;
+mod runner;
+
+pub use control::{Control, Event, Hold};
+pub use journal::{Journal, JournalError};
+pub use plan::{Plan, PlanKind, Step};
+pub use rig::{Clock, Rig, WallClock};
+pub use runner::{Job, Prepared};
+
+use crate::cancel::Cancelled;
+use crate::display::{FitError, Levels};
+use crate::files::FileError;
+use crate::instrument::MeterError;
+use crate::screen::ScreenError;
+
+/// Why a run ended without a profile.
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error("stopped on request")]
+    Stopped,
+    #[error(transparent)]
+    Meter(MeterError),
+    #[error("no good reading of {levels} in {attempts} attempts: {last}")]
+    Unreadable { levels: Levels, attempts: usize, last: Box<MeterError> },
+    #[error(transparent)]
+    Screen(ScreenError),
+    #[error(transparent)]
+    Fit(#[from] FitError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Journal(#[from] JournalError),
+    #[error("{0}")]
+    Setup(String),
+    /// The display, the room or the aim is no longer what the earlier readings saw.
+    #[error("{0}")]
+    Changed(String),
+}
+
+impl From<Cancelled> for RunError {
+    fn from(_: Cancelled) -> Self {
+        Self::Stopped
+    }
+}
+
+impl From<MeterError> for RunError {
+    fn from(error: MeterError) -> Self {
+        if matches!(error, MeterError::Cancelled(_)) { Self::Stopped } else { Self::Meter(error) }
+    }
+}
+
+impl From<ScreenError> for RunError {
+    fn from(error: ScreenError) -> Self {
+        if matches!(error, ScreenError::Cancelled(_)) { Self::Stopped } else { Self::Screen(error) }
+    }
+}

@@ -1,1 +1,36 @@
-//! Stimuli.
+//! From a wanted cone contrast to pixel values.
+
+mod gamut;
+mod palette;
+
+pub use palette::{Palette, Stimulus};
+
+use crate::display::{Depth, Gun, Levels, SingularMatrix};
+
+/// Why a stimulus cannot be made.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum StimulusError {
+    #[error(
+        "out of gamut: the {gun} gun would need {needed:.3} of its full light, and has 0 to 1. \
+         The limit in this direction on this background is {:.2}% pooled contrast",
+        limit * 100.0
+    )]
+    OutOfGamut { gun: Gun, needed: f64, limit: f64 },
+    #[error("the background gives the {0} cones no light, so contrast on it has no meaning")]
+    DarkBackground(&'static str),
+    #[error("the {gun} code {code} is above this display's highest, {max}")]
+    CodeTooHigh { gun: Gun, code: u16, max: u16 },
+    #[error("a contrast must be a finite number")]
+    NotFinite,
+    #[error(transparent)]
+    Singular(#[from] SingularMatrix),
+}
+
+/// Fails if a code is beyond the screen's depth.
+pub fn levels_of(codes: [u16; 3], depth: Depth) -> Result<Levels, StimulusError> {
+    let max = depth.max_code();
+    match Gun::ALL.into_iter().find(|gun| codes[gun.index()] > max) {
+        Some(gun) => Err(StimulusError::CodeTooHigh { gun, code: codes[gun.index()], max }),
+        None => Ok(Levels::from_codes(codes, depth)),
+    }
+}

@@ -1,0 +1,79 @@
+//! From a run's readings to the model and its checks.
+
+mod ambient;
+mod ramps;
+mod spectra;
+
+pub(super) use ramps::Ramps;
+
+use super::checks::{self, Check};
+use super::gamma::GammaError;
+use super::{Gun, GunModel, Light, Model, Reading, SingularMatrix};
+use crate::colour::Observer;
+
+/// What a run's readings say about the display.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Calibration {
+    pub model: Model,
+    pub checks: Vec<Check>,
+    /// Indices of the readings that lie far off their gun's curve and were left out.
+    pub outliers: Vec<usize>,
+    /// What a user of the model should know about the fit.
+    pub warnings: Vec<String>,
+}
+
+/// Why readings give no model.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum FitError {
+    #[error(
+        "the light did not follow the level: black read {black} and white {white}. \
+         Check that the patch is on the right screen, and that the meter is uncapped and aimed at it"
+    )]
+    Unseen { black: String, white: String },
+    #[error("the {0} gun gave no light that the meter could read")]
+    DarkGun(Gun),
+    #[error("the {0} gun: {1}")]
+    Curve(Gun, GammaError),
+    #[error("the readings hold no spectra")]
+    NoSpectra,
+    #[error(transparent)]
+    Singular(#[from] SingularMatrix),
+}
+
+/// Fails unless white is clearly brighter than black, as it is when the meter sees the patch.
+pub fn check_sight(black: &Light, white: &Light) -> Result<(), FitError> {
+    /// A washed-out projector in a lit room still manages more than this.
+    const MIN_RATIO: f64 = 2.0;
+    /// In cd/m². A capped meter's noise stays below it.
+    const MIN_WHITE: f64 = 0.05;
+    let least = (black.luminance().unwrap_or(0.0).abs() * MIN_RATIO).max(MIN_WHITE);
+    if white.luminance().is_some_and(|white| white > least) {
+        return Ok(());
+    }
+    Err(FitError::Unseen { black: black.to_string(), white: white.to_string() })
+}
+
+/// Fits the model to the kept readings and tests its assumptions.
+pub fn calibrate(readings: &[Reading]) -> Result<Calibration, FitError> {
+    let ramps = Ramps::fit(readings)?;
+    let guns = ramps.fits.each_ref().map(|fit| GunModel {
+        power_law: fit.power_law,
+        flat_until: fit.flat_until,
+        saturated_from: fit.saturated_from,
+        curve: fit.curve.clone(),
+    });
+    let model = Model { guns, spectra: spectra::measured(readings, &ramps).ok_or(FitError::NoSpectra)? };
+    model.cone_matrix(Observer::default())?;
+
+    let mut warnings = Vec::new();
+    if !ramps.points.iter().any(|point| point.is_black()) {
+        warnings.push(format!(
+            "black has no reading within the meter's range; its {:.3} cd/m² is extrapolated from the ramps",
+            ramps.basis.ambient.y
+        ));
+    }
+    for (gun, fit) in Gun::ALL.iter().zip(&ramps.fits) {
+        warnings.extend(fit.warnings.iter().map(|warning| format!("{gun} gun: {warning}")));
+    }
+    Ok(Calibration { checks: checks::run(&ramps), model, outliers: ramps.outliers, warnings })
+}

@@ -1,0 +1,24 @@
+//! The guns' spectra, from every reading of their ramps.
+
+use super::{Ramps, ambient};
+use crate::colour::Spectrum;
+use crate::display::signal::Point;
+use crate::display::{Gun, Reading, Spectra};
+
+/// The spectra, if the meter gave any.
+pub(super) fn measured(readings: &[Reading], ramps: &Ramps) -> Option<Spectra> {
+    let spectrum = |point: &Point| readings[point.index].light.spectrum();
+    let dark = ramps.points.iter().find_map(spectrum)?.scaled(0.0);
+    let sum = |terms: &[(Point, f64)]| {
+        terms.iter().try_fold(dark.clone(), |sum, (point, weight)| Some(sum.plus(*weight, spectrum(point)?)))
+    };
+    let ambient = sum(&ambient::recipe(&ramps.points))?;
+    let [red, green, blue] = Gun::ALL.map(|gun| -> Option<Spectrum> {
+        // Least squares: each reading counts by its intensity, so dim and noisy ones count little.
+        let kept = ramps.points.iter().filter(|point| point.is_ramp_of(gun) && !ramps.outliers.contains(&point.index));
+        let terms: Vec<(Point, f64)> = kept.map(|&point| (point, ramps.basis.project(gun, point.signal))).collect();
+        let shape = sum(&terms)?.plus(-terms.iter().map(|(_, weight)| weight).sum::<f64>(), &ambient);
+        Some(shape.scaled(ramps.basis.guns[gun.index()].y / shape.luminance()))
+    });
+    Some(Spectra { guns: [red?, green?, blue?], ambient })
+}

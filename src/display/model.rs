@@ -1,0 +1,90 @@
+//! The fitted display: light = M·e + ambient, with e from each gun's curve.
+
+use std::array::from_fn;
+
+use serde::{Deserialize, Serialize};
+
+use super::gamma::{Curve, PowerLaw};
+use super::{ConeMatrix, Depth, Gun, Levels, SingularMatrix};
+use crate::colour::{Observer, Spectrum, typical_crt_phosphors};
+
+/// How one gun's light follows its level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GunModel {
+    /// For reporting, in relative intensity. Predictions use `curve`.
+    pub power_law: PowerLaw,
+    /// The drive up to which the gun stays dark.
+    pub flat_until: Option<f64>,
+    /// The drive from which its light no longer rises.
+    pub saturated_from: Option<f64>,
+    pub curve: Curve,
+}
+
+/// The colours of a display's light.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spectra {
+    /// The columns of M: each gun at full drive, less the ambient.
+    pub guns: [Spectrum; 3],
+    /// The light of a black patch.
+    pub ambient: Spectrum,
+}
+
+/// A display's light at any levels.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    pub guns: [GunModel; 3],
+    pub spectra: Spectra,
+}
+
+impl Model {
+    /// A typical CRT's phosphors with pure power curves, a white of 100 cd/m² and no ambient light.
+    pub fn ideal(gamma: f64) -> Self {
+        let gun = GunModel {
+            power_law: PowerLaw { alpha: 1.0, gamma, beta: 0.0 },
+            flat_until: None,
+            saturated_from: None,
+            curve: Curve::power(gamma),
+        };
+        let guns = typical_crt_phosphors().clone();
+        Self { guns: from_fn(|_| gun.clone()), spectra: Spectra { ambient: guns[0].scaled(0.0), guns } }
+    }
+
+    pub fn curve(&self, gun: Gun) -> &Curve {
+        &self.guns[gun.index()].curve
+    }
+
+    /// The guns' relative intensities, 0 to 1: the vector e.
+    pub fn intensities(&self, levels: Levels) -> [f64; 3] {
+        let drives = levels.drives();
+        from_fn(|gun| self.guns[gun].curve.intensity(drives[gun]))
+    }
+
+    /// The codes whose light is nearest to the given intensities, gun by gun.
+    pub fn nearest_codes(&self, intensities: [f64; 3], depth: Depth) -> [u16; 3] {
+        let top = f64::from(depth.max_code());
+        from_fn(|gun| {
+            let curve = &self.guns[gun].curve;
+            let exact = curve.drive(intensities[gun]) * top;
+            let miss = |code: f64| (curve.intensity(code / top) - intensities[gun]).abs();
+            (if miss(exact.floor()) <= miss(exact.ceil()) { exact.floor() } else { exact.ceil() }) as u16
+        })
+    }
+
+    /// The usual background: every gun at half its light.
+    pub fn half_light(&self, depth: Depth) -> [u16; 3] {
+        self.nearest_codes([0.5; 3], depth)
+    }
+
+    /// The light at the given levels, with the ambient counted once.
+    pub fn light(&self, levels: Levels) -> Spectrum {
+        let Spectra { guns, ambient } = &self.spectra;
+        guns.iter().zip(self.intensities(levels)).fold(ambient.clone(), |sum, (gun, share)| sum.plus(share, gun))
+    }
+
+    /// H = BᵀM for an observer.
+    pub fn cone_matrix(&self, observer: Observer) -> Result<ConeMatrix, SingularMatrix> {
+        let Spectra { guns, ambient } = &self.spectra;
+        let columns = guns.each_ref().map(|gun| observer.excitation(gun).0);
+        ConeMatrix::new(from_fn(|cone| from_fn(|gun| columns[gun][cone])), observer.excitation(ambient))
+    }
+}

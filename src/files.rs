@@ -1,0 +1,78 @@
+//! Reading and writing whole files without harming any.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+
+/// What went wrong with which file.
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("cannot read {}: {source}", path.display())]
+    Read { path: PathBuf, source: io::Error },
+    #[error("cannot write {}: {source}", path.display())]
+    Write { path: PathBuf, source: io::Error },
+    #[error("{} exists already: choose another name, or replace it with --force", .0.display())]
+    Exists(PathBuf),
+    #[error("{} is larger than the limit of {megabytes} MB", path.display())]
+    TooLarge { path: PathBuf, megabytes: u64 },
+}
+
+impl FileError {
+    pub fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
+        |source| Self::Read { path: path.into(), source }
+    }
+
+    pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        |source| Self::Write { path: path.into(), source }
+    }
+}
+
+/// A file's bytes, unless there are more than `megabytes` of them.
+pub fn read(path: &Path, megabytes: u64) -> Result<Vec<u8>, FileError> {
+    let limit = megabytes * 1_000_000;
+    let too_large = || FileError::TooLarge { path: path.into(), megabytes };
+    let file = File::open(path).map_err(FileError::reading(path))?;
+    let size = file.metadata().map_err(FileError::reading(path))?.len();
+    if size > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    // A pipe has no size to go by.
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(FileError::reading(path))?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// A file's text: UTF-8, or what its byte-order mark says.
+pub fn read_text(path: &Path, megabytes: u64) -> Result<String, FileError> {
+    Ok(encoding_rs::UTF_8.decode(&read(path, megabytes)?).0.into_owned())
+}
+
+/// A place to write a file. It is written whole or not at all.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Destination {
+    pub path: PathBuf,
+    /// Whether an existing file may be replaced.
+    pub replace: bool,
+}
+
+impl Destination {
+    /// Fails now if writing would fail later, as far as that can be known.
+    pub fn check(&self) -> Result<(), FileError> {
+        self.open()?.discard().map_err(FileError::writing(&self.path))
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<(), FileError> {
+        let mut file = self.open()?;
+        file.write_all(bytes).and_then(|()| file.commit()).map_err(FileError::writing(&self.path))
+    }
+
+    fn open(&self) -> Result<AtomicWriteFile, FileError> {
+        match fs::metadata(&self.path) {
+            Ok(found) if !found.is_file() => Err(FileError::writing(&self.path)(io::Error::other("it is not a file"))),
+            Ok(_) if !self.replace => Err(FileError::Exists(self.path.clone())),
+            _ => AtomicWriteFile::open(&self.path).map_err(FileError::writing(&self.path)),
+        }
+    }
+}

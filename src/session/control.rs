@@ -1,0 +1,148 @@
+//! The user's hold on a run, and what the run tells the user.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::cancel::{Cancel, Cancelled, POLL};
+use crate::display::Reading;
+use crate::instrument::Identity;
+use crate::profile::Incident;
+
+/// Why a run waits for the user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hold {
+    Aiming,
+    Paused,
+}
+
+impl Hold {
+    pub fn instruction(self) -> &'static str {
+        match self {
+            Self::Aiming => "Aim the meter at the cross and darken the room.",
+            Self::Paused => "Paused.",
+        }
+    }
+}
+
+/// News from a run.
+#[derive(Clone, Debug)]
+pub enum Event {
+    Connected(Identity),
+    /// The run waits until [`Control::proceed`].
+    Held(Hold),
+    /// Measuring starts in this many seconds.
+    Countdown(u64),
+    WarmingUp {
+        seconds_left: f64,
+    },
+    /// A reading is on disk. `index` counts all readings of the run.
+    Reading {
+        index: usize,
+        reading: Box<Reading>,
+    },
+    Rejected {
+        index: usize,
+        why: String,
+    },
+    Incident(Incident),
+    Progress {
+        done: usize,
+        total: usize,
+        left: Option<Duration>,
+    },
+}
+
+#[derive(Debug, Default)]
+struct Requests {
+    stopped: bool,
+    paused: bool,
+    /// The run has noticed the pause and waits.
+    held: bool,
+    retakes: Vec<usize>,
+}
+
+/// Steers a run from another thread. Pausing and stopping break off an exposure.
+#[derive(Clone, Debug, Default)]
+pub struct Control {
+    interrupt: Cancel,
+    requests: Arc<Mutex<Requests>>,
+}
+
+impl Control {
+    pub fn pause(&self) {
+        let mut requests = self.requests();
+        requests.paused = true;
+        self.interrupt.request();
+    }
+
+    /// Ends a pause or the aiming.
+    pub fn proceed(&self) {
+        let mut requests = self.requests();
+        if requests.held {
+            requests.paused = false;
+        }
+    }
+
+    /// Ends the run. Its readings stay in the journal.
+    pub fn stop(&self) {
+        let mut requests = self.requests();
+        requests.stopped = true;
+        self.interrupt.request();
+    }
+
+    /// Rejects the reading with this index and has its patch measured again.
+    pub fn retake(&self, index: usize) {
+        self.requests().retakes.push(index);
+    }
+
+    /// Whether the run waits for [`Self::proceed`].
+    pub fn is_held(&self) -> bool {
+        self.requests().held
+    }
+
+    /// Set while a pause or a stop is asked for.
+    pub fn interrupt(&self) -> &Cancel {
+        &self.interrupt
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        let requests = self.requests();
+        requests.paused && !requests.stopped
+    }
+
+    pub(super) fn take_retakes(&self) -> Vec<usize> {
+        std::mem::take(&mut self.requests().retakes)
+    }
+
+    /// Takes up an interruption, so that the screen can be used to wait. Fails if it was a stop.
+    pub(super) fn begin_hold(&self) -> Result<(), Cancelled> {
+        let mut requests = self.requests();
+        if requests.stopped {
+            return Err(Cancelled);
+        }
+        (requests.paused, requests.held) = (true, true);
+        self.interrupt.clear();
+        Ok(())
+    }
+
+    /// Waits for the user to proceed. Fails if they stop.
+    pub(super) fn end_hold(&self) -> Result<(), Cancelled> {
+        loop {
+            let mut requests = self.requests();
+            if requests.stopped {
+                return Err(Cancelled);
+            }
+            if !requests.paused {
+                requests.held = false;
+                self.interrupt.clear();
+                return Ok(());
+            }
+            drop(requests);
+            std::thread::sleep(POLL);
+        }
+    }
+
+    fn requests(&self) -> MutexGuard<'_, Requests> {
+        self.requests.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

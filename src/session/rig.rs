@@ -1,0 +1,156 @@
+//! A meter aimed at a screen.
+
+use std::time::{Duration, Instant};
+
+use super::{Control, Event, Hold, RunError};
+use crate::cancel::{Cancel, Cancelled};
+use crate::display::{Levels, Light, Patch};
+use crate::instrument::{Meter, MeterError};
+use crate::profile::Origin;
+use crate::screen::{Scene, Screen, ScreenError};
+
+/// The passing of time, which a simulation need not wait for.
+pub trait Clock: Send {
+    /// Since the clock was made.
+    fn seconds(&self) -> f64;
+
+    fn wait(&mut self, duration: Duration, cancel: &Cancel) -> Result<(), Cancelled>;
+}
+
+/// Real time.
+pub struct WallClock(Instant);
+
+impl Default for WallClock {
+    fn default() -> Self {
+        Self(Instant::now())
+    }
+}
+
+impl Clock for WallClock {
+    fn seconds(&self) -> f64 {
+        self.0.elapsed().as_secs_f64()
+    }
+
+    fn wait(&mut self, duration: Duration, cancel: &Cancel) -> Result<(), Cancelled> {
+        cancel.sleep(duration)
+    }
+}
+
+/// All that is needed to take a reading.
+pub struct Rig {
+    pub meter: Box<dyn Meter>,
+    pub screen: Box<dyn Screen>,
+    pub clock: Box<dyn Clock>,
+    pub origin: Origin,
+    /// The wait between a patch's appearing and its reading.
+    pub settle: Duration,
+    /// The refresh rate, where the user knows better than the system.
+    pub refresh_hz: Option<f64>,
+    /// Whether someone is there to aim the meter.
+    pub attended: bool,
+}
+
+impl Rig {
+    /// The usual allowance of 200 ms for a display's lag, and 100 ms for its phosphors to fade.
+    pub const DEFAULT_SETTLE: Duration = Duration::from_millis(300);
+    const ATTEMPTS: usize = 5;
+    const COUNTDOWN_SECONDS: u64 = 5;
+
+    /// A real meter and screen, unattended, with the default settling time.
+    pub fn new(meter: Box<dyn Meter>, screen: Box<dyn Screen>) -> Self {
+        Self {
+            meter,
+            screen,
+            clock: Box::new(WallClock::default()),
+            origin: Origin::Measured,
+            settle: Self::DEFAULT_SETTLE,
+            refresh_hz: None,
+            attended: false,
+        }
+    }
+
+    /// Shows white in the place of `patch`, and locks the meter to the refresh rate for good.
+    pub(super) fn synchronise(&mut self, patch: Patch, cancel: &Cancel) -> Result<Option<f64>, RunError> {
+        let refresh_hz = self.refresh_hz.or(self.screen.mode().refresh_hz);
+        let white = Patch { levels: Levels::WHITE, ..patch };
+        self.attempt(white, cancel, &mut |_| Ok(()), |meter| meter.synchronise(refresh_hz, cancel))
+    }
+
+    /// Shows `patch` until the clock reads `seconds`.
+    pub(super) fn warm_until(
+        &mut self,
+        seconds: f64,
+        patch: Patch,
+        cancel: &Cancel,
+        tell: &mut dyn FnMut(Event),
+    ) -> Result<(), RunError> {
+        while let seconds_left @ 0.001.. = seconds - self.clock.seconds() {
+            self.screen.show(&Scene::Patch(patch), cancel)?;
+            tell(Event::WarmingUp { seconds_left });
+            self.clock.wait(Duration::from_secs_f64(seconds_left.min(30.0)), cancel)?;
+        }
+        Ok(())
+    }
+
+    /// Shows a patch, lets it settle and reads it. Each failed attempt goes to `failed`.
+    pub(super) fn read(
+        &mut self,
+        patch: Patch,
+        cancel: &Cancel,
+        failed: &mut dyn FnMut(&MeterError) -> Result<(), RunError>,
+    ) -> Result<Light, RunError> {
+        self.attempt(patch, cancel, failed, |meter| meter.measure(cancel))
+    }
+
+    fn attempt<T>(
+        &mut self,
+        patch: Patch,
+        cancel: &Cancel,
+        failed: &mut dyn FnMut(&MeterError) -> Result<(), RunError>,
+        mut ask: impl FnMut(&mut dyn Meter) -> Result<T, MeterError>,
+    ) -> Result<T, RunError> {
+        self.screen.show(&Scene::Patch(patch), cancel)?;
+        self.clock.wait(self.settle, cancel)?;
+        let mut attempts = 0;
+        loop {
+            attempts += 1;
+            match ask(self.meter.as_mut()) {
+                Ok(answer) => {
+                    self.screen.confirm()?;
+                    return Ok(answer);
+                }
+                Err(error) if !error.is_transient() => return Err(error.into()),
+                Err(last) => {
+                    failed(&last)?;
+                    if attempts == Self::ATTEMPTS {
+                        return Err(RunError::Unreadable { levels: patch.levels, attempts, last: last.into() });
+                    }
+                }
+            }
+        }
+    }
+
+    /// Shows the target until the user proceeds, then gives them time to step away.
+    pub(super) fn hold(
+        &mut self,
+        hold: Hold,
+        patch: Patch,
+        control: &Control,
+        tell: &mut dyn FnMut(Event),
+    ) -> Result<(), RunError> {
+        control.begin_hold()?;
+        let caption = format!("{} Enter goes on, Escape leaves.", hold.instruction());
+        match self.screen.show(&Scene::Target { patch, caption }, control.interrupt()) {
+            Ok(()) | Err(ScreenError::Cancelled(_)) => tell(Event::Held(hold)),
+            Err(error) => return Err(error.into()),
+        }
+        control.end_hold()?;
+        for left in (1..=Self::COUNTDOWN_SECONDS).rev().filter(|_| self.attended) {
+            tell(Event::Countdown(left));
+            let caption = format!("Measuring starts in {left} s. Escape pauses.");
+            self.screen.show(&Scene::Target { patch, caption }, control.interrupt())?;
+            self.clock.wait(Duration::from_secs(1), control.interrupt())?;
+        }
+        Ok(())
+    }
+}

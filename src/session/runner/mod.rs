@@ -1,0 +1,227 @@
+//! A calibration, from the first checks to the saved profile.
+
+mod review;
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::journal::OpenJournal;
+use super::{Control, Event, Hold, Journal, JournalError, Plan, Rig, RunError, Step};
+use crate::display::{FitError, Patch, Reading};
+use crate::files::Destination;
+use crate::profile::folder::journal_path;
+use crate::profile::{Conditions, Incident, Profile, Setup};
+use crate::screen::Mode;
+
+/// A calibration to be made.
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub setup: Setup,
+    pub plan: Plan,
+    pub warm_up: Duration,
+    pub output: Destination,
+    /// Go on with the unfinished run for `output`, under that run's own setup and plan.
+    pub resume: bool,
+}
+
+/// A job whose files have been checked.
+pub struct Prepared {
+    job: Job,
+    resumed: Option<OpenJournal>,
+}
+
+impl Job {
+    /// Finds what can be known to be wrong before a meter or a screen is touched.
+    pub fn prepare(self) -> Result<Prepared, RunError> {
+        self.output.check()?;
+        let path = journal_path(&self.output.path);
+        if self.resume {
+            return Ok(Prepared { resumed: Some(OpenJournal::reopen(&path)?), job: self });
+        }
+        OpenJournal::check_free(&path)?;
+        if path.exists() && !self.output.replace {
+            return Err(JournalError::Unfinished(path).into());
+        }
+        Ok(Prepared { job: self, resumed: None })
+    }
+}
+
+impl Prepared {
+    /// Measures, fits and saves. Whatever ends the run early, its readings stay in the journal.
+    pub fn run(self, rig: &mut Rig, control: &Control, tell: &mut dyn FnMut(Event)) -> Result<Profile, RunError> {
+        let Self { job, resumed } = self;
+        tell(Event::Connected(rig.meter.identity()));
+        let setup = resumed.as_ref().map_or(&job.setup, |log| &log.journal.conditions.setup);
+        let grey = setup.patch(setup.background);
+        if let Some(log) = &resumed {
+            review::same_equipment(&log.journal.conditions, rig)?;
+        }
+        let sync_hz = get_ready(rig, grey, job.warm_up, control, tell)?;
+
+        let is_resumed = resumed.is_some();
+        let log = match resumed {
+            Some(log) => log,
+            None => {
+                let mode = rig.screen.mode();
+                let plan = job.plan.rounded(mode.depth);
+                let conditions = Conditions {
+                    date: Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
+                    origin: rig.origin.clone(),
+                    setup: Setup { background: job.setup.background.rounded(mode.depth), ..job.setup },
+                    mode: Mode { refresh_hz: rig.refresh_hz.or(mode.refresh_hz).or(sync_hz), ..mode },
+                    meter: rig.meter.identity(),
+                    sync_hz,
+                    settle_ms: rig.settle.as_millis() as u64,
+                    plan: plan.name.clone(),
+                };
+                OpenJournal::create(&journal_path(&job.output.path), conditions, plan)?
+            }
+        };
+        let mut run = Run::new(rig, log, control, tell);
+        if let Err(error) = run.finish_plan(is_resumed, grey) {
+            // A run that never saw the patch has nothing to resume, and must not block the next.
+            if !is_resumed && matches!(error, RunError::Fit(FitError::Unseen { .. })) {
+                run.log.discard()?;
+            }
+            return Err(error);
+        }
+        let Journal { conditions, readings, incidents, .. } = run.log.journal.clone();
+        let profile = Profile::fit(conditions, readings, incidents)?;
+        profile.save(&job.output)?;
+        run.log.discard()?;
+        Ok(profile)
+    }
+}
+
+/// Aims, warms up and synchronises. Returns the rate that the meter locked to.
+fn get_ready(
+    rig: &mut Rig,
+    grey: Patch,
+    warm_up: Duration,
+    control: &Control,
+    tell: &mut dyn FnMut(Event),
+) -> Result<Option<f64>, RunError> {
+    let warm_at = rig.clock.seconds() + warm_up.as_secs_f64();
+    let first = rig.attended.then_some(Hold::Aiming);
+    through_pauses(control, first, |hold| {
+        if let Some(hold) = hold {
+            rig.hold(hold, grey, control, tell)?;
+        }
+        rig.warm_until(warm_at, grey, control.interrupt(), tell)?;
+        rig.synchronise(grey, control.interrupt())
+    })
+}
+
+/// Runs `work` again after each pause that breaks it off, telling it to hold first.
+fn through_pauses<T>(
+    control: &Control,
+    mut hold: Option<Hold>,
+    mut work: impl FnMut(Option<Hold>) -> Result<T, RunError>,
+) -> Result<T, RunError> {
+    loop {
+        match work(hold) {
+            Err(RunError::Stopped) if control.is_paused() => hold = Some(Hold::Paused),
+            outcome => return outcome,
+        }
+    }
+}
+
+/// A run in progress. Its state is the journal, so it can be taken up at any point.
+struct Run<'a> {
+    rig: &'a mut Rig,
+    log: OpenJournal,
+    control: &'a Control,
+    tell: &'a mut dyn FnMut(Event),
+    /// The run's age when the rig's clock read zero.
+    epoch: f64,
+    /// How many readings this sitting has taken, and the seconds that they took.
+    pace: (u32, f64),
+}
+
+impl<'a> Run<'a> {
+    fn new(rig: &'a mut Rig, log: OpenJournal, control: &'a Control, tell: &'a mut dyn FnMut(Event)) -> Self {
+        let Journal { conditions, readings, .. } = &log.journal;
+        for (index, reading) in readings.iter().enumerate() {
+            tell(Event::Reading { index, reading: Box::new(reading.clone()) });
+        }
+        // The wall clock may have been set back, and a simulated one runs ahead of it.
+        let by_calendar = Timestamp::now().duration_since(conditions.date).as_secs_f64();
+        let age = readings.last().map_or(0.0, |last| by_calendar.max(last.seconds));
+        Self { epoch: age - rig.clock.seconds(), rig, log, control, tell, pace: (0, 0.0) }
+    }
+
+    fn finish_plan(&mut self, is_resumed: bool, grey: Patch) -> Result<(), RunError> {
+        let control = self.control;
+        let work = |hold: Option<Hold>| {
+            if let Some(hold) = hold {
+                self.rig.hold(hold, grey, control, self.tell)?;
+            }
+            if is_resumed || hold.is_some() {
+                self.check_unchanged()?;
+            }
+            while self.advance()? {}
+            Ok(())
+        };
+        through_pauses(control, None, work)
+    }
+
+    /// Does the next piece of work. Returns whether there was any.
+    fn advance(&mut self) -> Result<bool, RunError> {
+        self.control.interrupt().check()?;
+        for index in self.control.take_retakes() {
+            if self.log.journal.readings.get(index).is_some_and(Reading::is_kept) {
+                self.reject(index, "the user asked for a retake")?;
+            }
+        }
+        let pending = self.log.journal.pending();
+        let total = self.log.journal.plan.steps.len();
+        let (taken, seconds) = self.pace;
+        let left = (taken > 0).then(|| Duration::from_secs_f64(seconds / f64::from(taken) * pending.len() as f64));
+        (self.tell)(Event::Progress { done: total - pending.len(), total, left });
+
+        if self.settle_disputes()? || self.review_progress()? {
+            return Ok(true);
+        }
+        match pending.first().copied().or_else(|| self.most_doubtful_step()) {
+            Some(step) => self.take(step).map(|_| true),
+            None => Ok(false),
+        }
+    }
+
+    fn seconds(&self) -> f64 {
+        ((self.epoch + self.rig.clock.seconds()) * 1000.0).round() / 1000.0
+    }
+
+    /// Reads a step's patch into the journal. Returns the reading's index.
+    fn take(&mut self, step: usize) -> Result<usize, RunError> {
+        let reading = self.read(step)?;
+        self.record(step, reading)
+    }
+
+    fn read(&mut self, step: usize) -> Result<Reading, RunError> {
+        let Step { purpose, patch } = self.log.journal.plan.steps[step];
+        let seconds = self.seconds();
+        let light = self.rig.read(patch, self.control.interrupt(), &mut |error| {
+            let incident = Incident { seconds, levels: patch.levels, what: error.to_string() };
+            self.log.add_incident(incident.clone())?;
+            (self.tell)(Event::Incident(incident));
+            Ok(())
+        })?;
+        self.pace = (self.pace.0 + 1, self.pace.1 + self.seconds() - seconds);
+        Ok(Reading { purpose, patch, seconds: self.seconds(), rejected: None, light })
+    }
+
+    fn record(&mut self, step: usize, reading: Reading) -> Result<usize, RunError> {
+        let index = self.log.journal.readings.len();
+        self.log.add_reading(step, reading.clone())?;
+        (self.tell)(Event::Reading { index, reading: Box::new(reading) });
+        Ok(index)
+    }
+
+    fn reject(&mut self, index: usize, why: &str) -> Result<(), RunError> {
+        self.log.reject(index, why)?;
+        (self.tell)(Event::Rejected { index, why: why.into() });
+        Ok(())
+    }
+}

@@ -1,0 +1,195 @@
+//! Noticing, while the meter is still there, that readings cannot be trusted.
+
+use super::Run;
+use crate::display::{self, Purpose, Reading};
+use crate::profile::Conditions;
+use crate::session::{Rig, RunError};
+
+/// Every plan starts with these two steps.
+const BLACK: usize = 0;
+const WHITE: usize = 1;
+/// Between two references, a change of light above this is a step that drift correction cannot place,
+const JUMP: f64 = 0.02;
+/// and above this the earlier readings no longer describe what the meter sees.
+const BREAK: f64 = 0.05;
+/// Rounds of repeats for one step, before its light counts as unsteady.
+const MAX_READINGS_OF_A_STEP: usize = 12;
+
+/// A run goes on only with the meter and the video mode that it began with.
+pub(super) fn same_equipment(began: &Conditions, rig: &Rig) -> Result<(), RunError> {
+    let (meter, mode) = (rig.meter.identity(), rig.screen.mode());
+    let same_mode = (&mode.monitor, mode.resolution, mode.depth)
+        == (&began.mode.monitor, began.mode.resolution, began.mode.depth)
+        && rig.refresh_hz.or(mode.refresh_hz).zip(began.mode.refresh_hz).is_none_or(|(a, b)| (a - b).abs() < 0.5);
+    let difference = match () {
+        () if meter != began.meter => format!("the meter {}, and this is {meter}", began.meter),
+        () if !same_mode => format!("{}, and this is {mode}", began.mode),
+        () => return Ok(()),
+    };
+    Err(RunError::Changed(format!("the run began with {difference}")))
+}
+
+impl Run<'_> {
+    fn reading(&self, index: usize) -> &Reading {
+        &self.log.journal.readings[index]
+    }
+
+    fn latest(&self, step: usize) -> Option<usize> {
+        self.log.journal.kept(step).pop()
+    }
+
+    fn disagree(&self, first: &Reading, second: &Reading) -> bool {
+        let white = self.latest(WHITE).and_then(|index| self.reading(index).light.luminance());
+        display::disagree(&first.light, &second.light, white.unwrap_or(0.0))
+    }
+
+    /// The kept reference readings, in order of time.
+    fn references(&self) -> Vec<usize> {
+        let readings = &self.log.journal.readings;
+        (0..readings.len())
+            .filter(|&index| readings[index].is_kept() && readings[index].purpose == Purpose::Reference)
+            .collect()
+    }
+
+    /// Where two readings of a step disagree, takes a third and rejects the odd one.
+    /// Returns whether it did anything.
+    pub(super) fn settle_disputes(&mut self) -> Result<bool, RunError> {
+        let Some(&step) = self.log.journal.steps.last() else { return Ok(false) };
+        match self.log.journal.kept(step)[..] {
+            [first, second] if self.disagree(self.reading(first), self.reading(second)) => self.repeat(step)?,
+            [.., a, b, c] => {
+                let three = [a, b, c];
+                let odd = display::odd_one_out(three.map(|index| &self.reading(index).light));
+                match odd.filter(|&odd| self.disagree(self.reading(three[(odd + 1) % 3]), self.reading(three[odd]))) {
+                    Some(odd) => self.reject(three[odd], "two other readings of this patch agree against it")?,
+                    None => return Ok(false),
+                }
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn repeat(&mut self, step: usize) -> Result<(), RunError> {
+        if self.log.journal.steps.iter().filter(|&&other| other == step).count() >= MAX_READINGS_OF_A_STEP {
+            let levels = self.log.journal.plan.steps[step].patch.levels;
+            return Err(RunError::Changed(format!("the light of {levels} is unsteady: its repeats never agree")));
+        }
+        self.take(step).map(drop)
+    }
+
+    /// Looks at black, white and the references as they come. Returns whether it did anything.
+    pub(super) fn review_progress(&mut self) -> Result<bool, RunError> {
+        let (Some(black), Some(white)) = (self.latest(BLACK), self.latest(WHITE)) else { return Ok(false) };
+        if let Err(unseen) = display::check_sight(&self.reading(black).light, &self.reading(white).light) {
+            let single = [BLACK, WHITE].into_iter().find(|&step| self.log.journal.kept(step).len() == 1);
+            return single.map_or(Err(unseen.into()), |step| self.repeat(step).map(|()| true));
+        }
+        let references = self.references();
+        let Some(&[before, after]) = references.windows(2).rev().find(|pair| self.is_open_jump(pair[0], pair[1]))
+        else {
+            return Ok(false);
+        };
+        self.handle_jump(before, after).map(|()| true)
+    }
+
+    fn change(&self, before: usize, after: &Reading) -> f64 {
+        display::relative_change(&self.reading(before).light, &after.light)
+    }
+
+    /// The kept readings between two references.
+    fn between(&self, before: usize, after: usize) -> Vec<usize> {
+        (before + 1..after).filter(|&index| self.reading(index).is_kept()).collect()
+    }
+
+    fn is_open_jump(&self, before: usize, after: usize) -> bool {
+        self.change(before, self.reading(after)) > JUMP && !self.between(before, after).is_empty()
+    }
+
+    fn handle_jump(&mut self, before: usize, after: usize) -> Result<(), RunError> {
+        let step = self.log.journal.steps[after];
+        if self.log.journal.kept(step).len() == 1 {
+            return self.repeat(step);
+        }
+        // The very first reference has nothing to vouch for it, so it may be the spoilt one.
+        if self.references()[0] == before && self.earlier_readings_hold(before, after)? {
+            return self.reject(before, "later readings of this patch agree against it");
+        }
+        let change = self.change(before, self.reading(after));
+        let black = self.read(BLACK)?;
+        let room_changed = self.latest(BLACK).is_some_and(|earlier| self.disagree(self.reading(earlier), &black));
+        self.record(BLACK, Reading { rejected: Some("taken to test the room light".into()), ..black })?;
+        let is_break = room_changed || change > BREAK;
+        let end = if is_break { self.log.journal.readings.len() } else { after };
+        for index in self.between(before, end) {
+            self.reject(index, "the light changed at about this time")?;
+        }
+        if is_break { Err(changed(change, room_changed)) } else { Ok(()) }
+    }
+
+    /// Whether the first bright reading after `before` still reads the same.
+    fn earlier_readings_hold(&mut self, before: usize, after: usize) -> Result<bool, RunError> {
+        let luminance = |index: &usize| self.reading(*index).light.luminance().unwrap_or(0.0);
+        let early = self.between(before, after).into_iter().take(4);
+        let Some(witness) = early.max_by(|a, b| luminance(a).total_cmp(&luminance(b))) else { return Ok(false) };
+        let step = self.log.journal.steps[witness];
+        let again = self.read(step)?;
+        let holds = self.change(witness, &again) < JUMP / 2.0;
+        self.record(step, Reading { rejected: Some("taken to test for a change of light".into()), ..again })?;
+        Ok(holds)
+    }
+
+    /// After an interruption, makes sure that the display, the room and the aim are as they were.
+    pub(super) fn check_unchanged(&mut self) -> Result<(), RunError> {
+        let reference = self.references().pop();
+        for earlier in [reference, self.latest(BLACK)].into_iter().flatten() {
+            let step = self.log.journal.steps[earlier];
+            let differs = |run: &Self, again: &Reading| match step {
+                BLACK => run.disagree(run.reading(earlier), again),
+                _ => run.change(earlier, again) > JUMP,
+            };
+            let mut again = self.read(step)?;
+            for is_last_try in [false, true] {
+                if !differs(self, &again) {
+                    break;
+                }
+                let change = self.change(earlier, &again);
+                self.record(
+                    step,
+                    Reading { rejected: Some("unlike the run before its interruption".into()), ..again },
+                )?;
+                if is_last_try {
+                    return Err(changed(change, step == BLACK));
+                }
+                again = self.read(step)?;
+            }
+            self.record(step, again)?;
+        }
+        Ok(())
+    }
+
+    /// The step most in need of a second reading, while the plan's budget allows one.
+    pub(super) fn most_doubtful_step(&self) -> Option<usize> {
+        let journal = &self.log.journal;
+        // A reading that proved spoilt is outside the budget, with the two that showed it.
+        let spoilt = journal.readings.iter().filter(|reading| !reading.is_kept()).count();
+        if journal.readings.len() >= journal.plan.budget + 3 * spoilt {
+            return None;
+        }
+        let steps = display::suspects(&journal.readings).into_iter().map(|index| journal.steps[index]);
+        steps.into_iter().find(|&step| journal.kept(step).len() == 1)
+    }
+}
+
+fn changed(change: f64, room_changed: bool) -> RunError {
+    RunError::Changed(if room_changed {
+        "black is not what it was earlier in the run. Put the room light and the brightness knob back as they were"
+            .into()
+    } else {
+        format!(
+            "the reference patch differs by {:.1}% from earlier in the run. \
+             Check the meter's aim and the display's knobs, and let the display warm up",
+            change * 100.0
+        )
+    })
+}

@@ -1,0 +1,132 @@
+//! The simulated CRT with a meter in front of it, on a clock that never waits.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rand_distr::StandardNormal;
+
+use super::Crt;
+use crate::cancel::{Cancel, Cancelled};
+use crate::colour::Spectrum;
+use crate::display::{Depth, Levels, Light, Patch};
+use crate::instrument::{Identity, Meter, MeterError};
+use crate::profile::{Origin, Setup};
+use crate::screen::{Mode, Scene, Screen, ScreenError};
+use crate::session::{Clock, Rig};
+
+/// The state of a simulated lab. Tests change it in the middle of a run.
+#[derive(Debug)]
+pub struct Room {
+    pub crt: Crt,
+    /// The standard deviation of a reading, as a share of its light.
+    pub noise: f64,
+    /// In cd/m². Dimmer light is below the meter's range.
+    pub floor: f64,
+    pub depth: Depth,
+    pub seconds: f64,
+    /// How many times the light has been looked at.
+    pub readings: usize,
+    pub patch: Patch,
+    random: ChaCha8Rng,
+}
+
+/// A handle on a simulated lab: its screen, its spectroradiometer and its clock.
+#[derive(Clone, Debug)]
+pub struct Bench(Arc<Mutex<Room>>);
+
+impl Default for Bench {
+    fn default() -> Self {
+        Self::new(Crt::default(), 0)
+    }
+}
+
+impl Bench {
+    const REFRESH_HZ: f64 = 85.0;
+    const EXPOSURE_SECONDS: f64 = 5.0;
+
+    /// `seed` decides the meter's noise.
+    pub fn new(crt: Crt, seed: u64) -> Self {
+        Self(Arc::new(Mutex::new(Room {
+            crt,
+            noise: 0.002,
+            floor: 0.01,
+            depth: Depth::EIGHT,
+            seconds: 0.0,
+            readings: 0,
+            patch: Setup::default().patch(Levels::BLACK),
+            random: ChaCha8Rng::seed_from_u64(seed),
+        })))
+    }
+
+    pub fn room(&self) -> MutexGuard<'_, Room> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn rig(&self) -> Rig {
+        Rig {
+            clock: Box::new(self.clone()),
+            origin: Origin::Simulated,
+            ..Rig::new(Box::new(self.clone()), Box::new(self.clone()))
+        }
+    }
+
+    /// One exposure to the patch on the screen, with the meter's noise.
+    pub fn look(&self) -> Spectrum {
+        /// The detector's own noise in each band, in W/(sr·m²·nm).
+        const DARK_NOISE: f64 = 2e-7;
+        let room = &mut *self.room();
+        room.seconds += Self::EXPOSURE_SECONDS;
+        room.readings += 1;
+        let mut normal = || room.random.sample::<f64, _>(StandardNormal);
+        let gain = 1.0 + room.noise * normal();
+        let light = room.crt.light(&room.patch, room.seconds);
+        light.map(|_, radiance| {
+            let read = radiance * (gain + room.noise * normal()) + DARK_NOISE * normal();
+            // Like a real meter's, its figures have few digits.
+            (read * 1e9).round() / 1e9
+        })
+    }
+}
+
+impl Meter for Bench {
+    fn identity(&self) -> Identity {
+        Identity { model: "simulated spectroradiometer".into(), serial_number: None }
+    }
+
+    fn synchronise(&mut self, refresh_hz: Option<f64>, _: &Cancel) -> Result<Option<f64>, MeterError> {
+        Ok(refresh_hz)
+    }
+
+    fn measure(&mut self, cancel: &Cancel) -> Result<Light, MeterError> {
+        cancel.check()?;
+        let light = self.look();
+        Ok(if light.luminance() < self.room().floor { Light::BelowRange } else { Light::Spectrum(light) })
+    }
+}
+
+impl Screen for Bench {
+    fn mode(&self) -> Mode {
+        let (resolution, refresh_hz) = (Some([1024, 768]), Some(Self::REFRESH_HZ));
+        Mode { monitor: "Simulated CRT".into(), resolution, refresh_hz, depth: self.room().depth }
+    }
+
+    fn show(&mut self, scene: &Scene, _: &Cancel) -> Result<(), ScreenError> {
+        let (Scene::Patch(patch) | Scene::Target { patch, .. }) = scene;
+        let mut room = self.room();
+        room.patch = Patch { levels: patch.levels.rounded(room.depth), ..*patch };
+        Ok(())
+    }
+}
+
+impl Clock for Bench {
+    fn seconds(&self) -> f64 {
+        self.room().seconds
+    }
+
+    fn wait(&mut self, duration: Duration, cancel: &Cancel) -> Result<(), Cancelled> {
+        self.room().seconds += duration.as_secs_f64();
+        cancel.check()
+    }
+}

@@ -1,0 +1,102 @@
+//! Stimuli on one background, for one observer.
+
+use std::array::from_fn;
+
+use super::gamut::reach;
+use super::{StimulusError, levels_of};
+use crate::colour::{CONE_NAMES, Contrast, Excitation, Observer};
+use crate::display::{ConeMatrix, Depth, Levels, Model};
+
+/// A display, an observer and a background: all that is needed to go between contrast and codes.
+///
+/// ```
+/// use isocone::colour::{Contrast, Observer};
+/// use isocone::display::{Depth, Model};
+/// use isocone::stimulus::Palette;
+///
+/// let model = Model::ideal(2.2);
+/// let palette = Palette::new(&model, Observer::default(), Depth::EIGHT, None)?;
+/// assert_eq!(palette.background(), [186, 186, 186]);
+/// assert_eq!(palette.isolate(Contrast([0.1, 0.0, 0.0]))?.codes, [228, 179, 186]);
+/// # Ok::<(), isocone::stimulus::StimulusError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Palette<'a> {
+    model: &'a Model,
+    matrix: ConeMatrix,
+    depth: Depth,
+    background: [u16; 3],
+    intensities: [f64; 3],
+    excitation: Excitation,
+}
+
+/// The codes for a contrast, and what they really give.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stimulus {
+    pub asked: Contrast,
+    pub codes: [u16; 3],
+    /// The guns' relative intensities before rounding.
+    pub intensities: [f64; 3],
+    /// The contrast of `codes`.
+    pub achieved: Contrast,
+}
+
+impl<'a> Palette<'a> {
+    /// Without a `background`, every gun is at half its light.
+    pub fn new(
+        model: &'a Model,
+        observer: Observer,
+        depth: Depth,
+        background: Option<[u16; 3]>,
+    ) -> Result<Self, StimulusError> {
+        let matrix = model.cone_matrix(observer)?;
+        let background = background.unwrap_or_else(|| model.half_light(depth));
+        let intensities = model.intensities(levels_of(background, depth)?);
+        let excitation = matrix.excitation(intensities);
+        match excitation.0.iter().position(|&cone| cone <= 0.0) {
+            Some(cone) => Err(StimulusError::DarkBackground(CONE_NAMES[cone])),
+            None => Ok(Self { model, matrix, depth, background, intensities, excitation }),
+        }
+    }
+
+    pub fn background(&self) -> [u16; 3] {
+        self.background
+    }
+
+    /// The luminance of some codes, in cd/m².
+    pub fn luminance(&self, codes: [u16; 3]) -> f64 {
+        self.model.light(Levels::from_codes(codes, self.depth)).luminance()
+    }
+
+    /// The contrast that some codes have on the background.
+    pub fn contrast_of(&self, codes: [u16; 3]) -> Result<Contrast, StimulusError> {
+        let intensities = self.model.intensities(levels_of(codes, self.depth)?);
+        Ok(self.matrix.excitation(intensities).contrast_on(self.excitation))
+    }
+
+    /// The largest pooled contrast of a step in a direction. Zero has no direction.
+    pub fn max_contrast(&self, direction: Contrast) -> Option<f64> {
+        let unit = direction.scaled(1.0 / direction.pooled());
+        reach(self.intensities, self.matrix.change(unit, self.excitation)).map(|(limit, _)| limit)
+    }
+
+    /// The largest pooled contrast of a modulation that goes equally far both ways.
+    pub fn max_symmetric_contrast(&self, direction: Contrast) -> Option<f64> {
+        Some(self.max_contrast(direction)?.min(self.max_contrast(direction.scaled(-1.0))?))
+    }
+
+    /// The codes for a contrast. Nothing is ever clipped: out of gamut is an error.
+    pub fn isolate(&self, asked: Contrast) -> Result<Stimulus, StimulusError> {
+        let change = self.matrix.change(asked, self.excitation);
+        if !change.iter().all(|step| step.is_finite()) {
+            return Err(StimulusError::NotFinite);
+        }
+        let wanted: [f64; 3] = from_fn(|gun| self.intensities[gun] + change[gun]);
+        if let Some((scale, gun)) = reach(self.intensities, change).filter(|(scale, _)| *scale < 1.0 - 1e-9) {
+            return Err(StimulusError::OutOfGamut { gun, needed: wanted[gun.index()], limit: scale * asked.pooled() });
+        }
+        let intensities = wanted.map(|intensity| intensity.clamp(0.0, 1.0));
+        let codes = self.model.nearest_codes(intensities, self.depth);
+        Ok(Stimulus { asked, codes, intensities, achieved: self.contrast_of(codes)? })
+    }
+}

@@ -1,0 +1,207 @@
+//! Tables and charts of a profile.
+
+use super::number::{local_time, significant, triplet};
+use super::{Chart, Ink, Stroke, Table};
+use crate::colour::{CONE_NAMES, Observer, Spectrum, Xyz, spectrum_locus};
+use crate::display::gamma::brightness;
+use crate::display::{ConeMatrix, Gun, Levels, Model, Purpose, Reading};
+use crate::profile::{Conditions, Profile};
+
+const LEVEL_AXIS: &str = "Level (0-255)";
+
+pub fn conditions(profile: &Profile) -> Table {
+    let Conditions { date, setup, mode, meter, sync_hz, settle_ms, plan, .. } = &profile.conditions;
+    let [x, y] = setup.region.centre.map(|place| place * 100.0);
+    let rejected = profile.readings.iter().filter(|reading| !reading.is_kept()).count();
+    let mut table = Table::new("Conditions", &[]);
+    table
+        .fact("Display", format!("{}{}", profile.name(), if profile.is_simulated() { " (simulated)" } else { "" }))
+        .fact("Date", local_time(*date))
+        .fact("Monitor", mode)
+        .fact("Knobs", &setup.knobs)
+        .fact("Patch", format!("{:.0}% of the height, at {x:.0}% across and {y:.0}% down", setup.region.size * 100.0))
+        .fact("Background", setup.background)
+        .fact("Meter", meter)
+        .fact("Sync", sync_hz.map_or("none".into(), |hz| format!("{hz:.2} Hz")))
+        .fact("Settling", format!("{settle_ms} ms"))
+        .fact("Plan", format!("{plan}: {} readings, {rejected} left out", profile.readings.len()))
+        .fact("Notes", &setup.notes);
+    table
+}
+
+/// Luminance and chromaticity of the guns, white, black and the usual background.
+pub fn lights(profile: &Profile) -> Table {
+    let model = &profile.model;
+    let mut table = Table::new("Light", &["", "cd/m²", "x", "y"]);
+    let mut add = |name: String, light: &Spectrum| {
+        let xyz = Xyz::of(light);
+        let xy = xyz.xy().map_or([String::new(), String::new()], |xy| xy.map(|value| format!("{value:.4}")));
+        table.row(name, [significant(xyz.luminance(), 4)].into_iter().chain(xy));
+    };
+    for gun in Gun::ALL {
+        add(gun.to_string(), &model.spectra.guns[gun.index()]);
+    }
+    add("ambient".into(), &model.spectra.ambient);
+    add("white".into(), &model.light(Levels::WHITE));
+    let half = model.half_light(profile.depth());
+    add(format!("half light, {}", triplet(half)), &model.light(Levels::from_codes(half, profile.depth())));
+    table
+}
+
+pub fn power_laws(model: &Model) -> Table {
+    let mut table = Table::new("Power law, I = αv^γ + β", &["", "α", "γ", "β", "dark up to", "saturated from"]);
+    for (gun, fitted) in Gun::ALL.iter().zip(&model.guns) {
+        let law = fitted.power_law;
+        let ends = [fitted.flat_until, fitted.saturated_from]
+            .map(|end| end.map_or("no".into(), |drive| format!("level {:.0}", drive * Levels::MAX)));
+        table.row(
+            gun.name(),
+            [law.alpha, law.gamma, law.beta].map(|value| format!("{value:.4}")).into_iter().chain(ends),
+        );
+    }
+    table
+}
+
+/// H and its inverse.
+pub fn matrices(matrix: &ConeMatrix, observer: Observer) -> [Table; 2] {
+    let guns = Gun::ALL.map(Gun::name);
+    let fill = |title: String, columns: [&str; 3], names: [&str; 3], rows: [[f64; 3]; 3]| {
+        let mut table = Table::new(title, &["", columns[0], columns[1], columns[2]]);
+        for (name, row) in names.into_iter().zip(rows) {
+            table.row(name, row.map(|value| significant(value, 5)));
+        }
+        table
+    };
+    [
+        fill(format!("H, {observer}"), guns, CONE_NAMES, matrix.rows()),
+        fill(
+            format!("H⁻¹, condition number {:.1}", matrix.condition_number()),
+            CONE_NAMES,
+            guns,
+            matrix.inverse_rows(),
+        ),
+    ]
+}
+
+pub fn checks(profile: &Profile) -> Table {
+    let mut table = Table::new("Checks", &[]);
+    for check in &profile.checks {
+        table.fact(check.assumption.title(), format!("{}: {}", check.verdict, check.finding));
+    }
+    table
+}
+
+/// The readings that are not in the model, each with its reason.
+pub fn left_out(readings: &[Reading]) -> Table {
+    let mut table = Table::new("Readings left out", &[]);
+    for (reading, number) in readings.iter().zip(1..) {
+        if let Some(why) = &reading.rejected {
+            table.fact(&format!("{number}: {}", reading.patch.levels), format!("{}, {why}", reading.light));
+        }
+    }
+    table
+}
+
+pub fn spectrum_points(spectrum: &Spectrum) -> impl Iterator<Item = [f64; 2]> {
+    spectrum.samples().map(|(nm, radiance)| [nm, radiance * 1000.0])
+}
+
+pub fn spectral_chart(title: &str) -> Chart {
+    Chart::new(title, "Wavelength (nm)", "Radiance (mW/sr/m²/nm)")
+}
+
+pub fn spectra(model: &Model) -> Chart {
+    let mut chart = spectral_chart("Phosphor spectra");
+    for gun in Gun::ALL {
+        chart.add(gun.name(), gun, Stroke::Line, spectrum_points(&model.spectra.guns[gun.index()]));
+    }
+    chart.add("ambient", Ink::Faint, Stroke::Line, spectrum_points(&model.spectra.ambient));
+    chart
+}
+
+/// A gun's readings as level and luminance.
+fn ramp(readings: &[Reading], gun: Gun, kept: bool) -> impl Iterator<Item = [f64; 2]> {
+    readings
+        .iter()
+        .filter(move |reading| reading.purpose == Purpose::Ramp && reading.is_kept() == kept)
+        .filter(move |reading| reading.patch.levels.lone_gun() == Some(gun))
+        .filter_map(move |reading| Some([reading.patch.levels.0[gun.index()], reading.light.luminance()?]))
+}
+
+/// A gun's readings as level and relative intensity.
+fn relative_ramp(profile: &Profile, gun: Gun, kept: bool) -> impl Iterator<Item = [f64; 2]> {
+    let spectra = &profile.model.spectra;
+    let (ambient, full) = (spectra.ambient.luminance(), spectra.guns[gun.index()].luminance());
+    ramp(&profile.readings, gun, kept).map(move |[level, luminance]| [level, (luminance - ambient) / full])
+}
+
+/// A function of drive at every 8-bit level.
+pub fn along_levels(value: impl Fn(f64) -> f64) -> impl Iterator<Item = [f64; 2]> {
+    (0..=255).map(f64::from).map(move |level| [level, value(level / Levels::MAX)])
+}
+
+/// The ramps of a run in progress.
+pub fn growing_ramps(readings: &[Reading]) -> Chart {
+    let mut chart = Chart::new("Ramps so far", LEVEL_AXIS, "Luminance (cd/m²)");
+    for gun in Gun::ALL {
+        let mut points: Vec<[f64; 2]> = ramp(readings, gun, true).collect();
+        points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        chart.add(gun.name(), gun, Stroke::Thin, points.clone()).add(gun.name(), gun, Stroke::Markers, points);
+        chart.add("left out", Ink::Accent, Stroke::Crosses, ramp(readings, gun, false));
+    }
+    chart
+}
+
+pub fn curves(profile: &Profile) -> Chart {
+    let mut chart = Chart::new("Gamma curves", LEVEL_AXIS, "Relative intensity (0-1)");
+    for gun in Gun::ALL {
+        chart
+            .add(gun.name(), gun, Stroke::Line, along_levels(|drive| profile.model.curve(gun).intensity(drive)))
+            .add(gun.name(), gun, Stroke::Markers, relative_ramp(profile, gun, true))
+            .add("left out", Ink::Accent, Stroke::Crosses, relative_ramp(profile, gun, false));
+    }
+    chart
+}
+
+pub fn stevens_brightness(model: &Model) -> Chart {
+    let mut chart = Chart::new("Stevens' brightness", LEVEL_AXIS, "Brightness, I^0.4 (0-1)");
+    for gun in Gun::ALL {
+        chart.add(gun.name(), gun, Stroke::Line, along_levels(|drive| brightness(model.curve(gun).intensity(drive))));
+    }
+    chart
+}
+
+/// How far the readings (markers) and the power law (lines) lie from the fitted curve.
+pub fn residuals(profile: &Profile) -> Chart {
+    let mut chart =
+        Chart::new("Residuals: readings, and the power law (lines)", LEVEL_AXIS, "From the curve (% of range)");
+    for (gun, fitted) in Gun::ALL.into_iter().zip(&profile.model.guns) {
+        let off =
+            |[level, intensity]: [f64; 2]| [level, (intensity - fitted.curve.intensity(level / Levels::MAX)) * 100.0];
+        chart.add(gun.name(), gun, Stroke::Markers, relative_ramp(profile, gun, true).map(off)).add(
+            gun.name(),
+            gun,
+            Stroke::Thin,
+            along_levels(|drive| fitted.power_law.at(drive)).map(off),
+        );
+    }
+    chart
+}
+
+pub fn gamut(model: &Model) -> Chart {
+    let mut chart = Chart { equal_axes: true, ..Chart::new("Gamut", "CIE 1931 x", "CIE 1931 y") };
+    let corners = model.spectra.guns.each_ref().map(|gun| Xyz::of(gun).xy());
+    chart.add("spectrum locus", Ink::Faint, Stroke::Line, spectrum_locus().chain(spectrum_locus().take(1)));
+    chart.add("display", Ink::Plain, Stroke::Line, corners.iter().chain(&corners[..1]).flatten().copied());
+    for gun in Gun::ALL {
+        chart.add(gun.name(), gun, Stroke::Markers, corners[gun.index()]);
+    }
+    chart.add("white", Ink::Accent, Stroke::Markers, Xyz::of(&model.light(Levels::WHITE)).xy());
+    chart
+}
+
+/// Which calibration this is, in a line.
+pub fn caption(profile: &Profile) -> String {
+    let kind = if profile.is_simulated() { "simulated" } else { "calibrated" };
+    format!("{}, {kind} {}", profile.name(), local_time(profile.conditions.date))
+}

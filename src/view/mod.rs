@@ -1,0 +1,10 @@
+//! Results as tables and charts. The terminal, the window and files all draw these.
+
+mod chart;
+pub mod display;
+pub mod number;
+pub mod stimulus;
+mod table;
+
+pub use chart::{Chart, Ink, Series, Stroke};
+pub use table::Table;
