@@ -1,15 +1,24 @@
 //! The command line: one file per command.
 
+mod calibrate;
 #[cfg(unix)]
 mod emulate;
+mod isolate;
+mod meter;
 mod output;
+mod predict;
+mod show;
+mod values;
+#[cfg(feature = "gui")]
+mod window;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+type Failure = Box<dyn std::error::Error + Send + Sync>;
 /// What a command returns: an error's message goes to standard error, and the exit code is 1.
-type Outcome = Result<(), Box<dyn std::error::Error + Send + Sync>>;
+type Outcome = Result<(), Failure>;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -23,6 +32,17 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the window, as happens with no command
+    #[cfg(feature = "gui")]
+    Gui(window::Options),
+    /// Measure a display and save its profile
+    Calibrate(calibrate::Options),
+    /// Print a profile: light, curves, H and checks
+    Show(show::ProfileOptions),
+    /// The light of some codes
+    Predict(predict::Options),
+    /// The codes for a cone contrast
+    Isolate(isolate::Options),
     /// Serve an emulated meter on a pseudo-terminal, and print its path
     #[cfg(unix)]
     Emulate(emulate::Arguments),
@@ -42,7 +62,16 @@ pub fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Outcome {
     let printer = output::Printer { json: arguments.json };
     match arguments.command {
-        None => Ok(()),
+        #[cfg(feature = "gui")]
+        None => window::run(window::Options::default()),
+        #[cfg(not(feature = "gui"))]
+        None => Err("this build has no window: see isocone --help for its commands".into()),
+        #[cfg(feature = "gui")]
+        Some(Command::Gui(options)) => window::run(options),
+        Some(Command::Calibrate(options)) => calibrate::run(options, printer),
+        Some(Command::Show(options)) => show::run(&options, printer),
+        Some(Command::Predict(options)) => predict::run(&options, printer),
+        Some(Command::Isolate(options)) => isolate::run(&options, printer),
         #[cfg(unix)]
         Some(Command::Emulate(arguments)) => emulate::run(&arguments, printer),
     }

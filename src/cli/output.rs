@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde_json::Value;
 
 use super::Outcome;
+use crate::view::Table;
 
 /// Prints a command's result in the form that the user asked for.
 #[derive(Clone, Copy)]
@@ -31,4 +32,9 @@ impl Printer {
 /// Writes a line of progress to standard error. A closed terminal must not end a run.
 pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// The tables that have rows, one below the other.
+pub fn join(tables: &[Table]) -> String {
+    tables.iter().filter(|table| !table.rows.is_empty()).map(|table| format!("{table}\n")).collect()
 }

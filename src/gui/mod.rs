@@ -1,3 +1,32 @@
 //! The window.
 
+mod app;
+mod measuring;
 pub mod patch;
+mod prompt;
+mod station;
+mod tabs;
+mod theme;
+mod widgets;
+mod workspace;
+
+pub use app::App;
+use eframe::egui::ViewportBuilder;
+pub use tabs::Tab;
+pub use workspace::Workspace;
+
+/// Opens the window and returns when it is closed.
+pub fn run(workspace: Workspace) -> Result<(), String> {
+    let viewport = ViewportBuilder::default()
+        .with_title("isocone")
+        .with_app_id("isocone")
+        .with_inner_size([1280.0, 860.0])
+        .with_min_inner_size([900.0, 560.0])
+        .with_clamp_size_to_monitor_size(true);
+    let create = move |creation: &eframe::CreationContext<'_>| -> Box<dyn eframe::App> {
+        Box::new(App::new(&creation.egui_ctx, workspace))
+    };
+    eframe::run_native("isocone", patch::native_options(viewport), Box::new(|creation| Ok(create(creation)))).map_err(
+        |error| format!("cannot open the window: {error}. Without a desktop, use the commands in isocone --help"),
+    )
+}

@@ -1,0 +1,93 @@
+//! `isocone calibrate`
+
+use std::path::PathBuf;
+
+use super::meter::{MeterOptions, narrate};
+use super::output::{Printer, note};
+use super::{Outcome, show, values};
+use crate::colour::Observer;
+use crate::display::{Levels, Region};
+use crate::files::Destination;
+use crate::profile::Setup;
+use crate::profile::folder::journal_path;
+use crate::session::{Job, Plan, PlanKind};
+use crate::view::number::span;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Where to save the profile
+    #[arg(long, short, value_name = "P.ron")]
+    output: PathBuf,
+    /// Which patches to measure
+    #[arg(long, value_enum, default_value_t)]
+    plan: PlanKind,
+    /// Go on with the unfinished run for this output
+    #[arg(long)]
+    resume: bool,
+    /// Replace an existing profile or unfinished run
+    #[arg(long)]
+    force: bool,
+    /// The lab's name for the display
+    #[arg(long, value_name = "TEXT")]
+    name: Option<String>,
+    /// The positions of the display's controls
+    #[arg(long, value_name = "TEXT")]
+    knobs: Option<String>,
+    /// Anything else to keep with the profile
+    #[arg(long, value_name = "TEXT")]
+    notes: Option<String>,
+    #[command(flatten)]
+    patch: PatchOptions,
+    #[command(flatten)]
+    meter: MeterOptions,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Patch")]
+pub struct PatchOptions {
+    /// The patch's side, as a fraction of the screen's height [default: 0.3]
+    #[arg(long, value_name = "FRACTION", value_parser = values::number(0.01..=1.0))]
+    patch_size: Option<f64>,
+    /// The patch's centre, as fractions from the top left corner [default: 0.5,0.5]
+    #[arg(long, value_name = "X,Y", value_parser = values::numbers::<2>(0.0..=1.0))]
+    patch_at: Option<[f64; 2]>,
+    /// The levels around the patch, 0-255: use the experiment's own [default: 186,186,186]
+    #[arg(long, value_name = "R,G,B", value_parser = values::numbers::<3>(0.0..=255.0))]
+    background: Option<[f64; 3]>,
+}
+
+impl PatchOptions {
+    pub fn setup(&self) -> Setup {
+        let usual = Setup::default();
+        let centre = self.patch_at.unwrap_or(usual.region.centre);
+        let region = Region { centre, size: self.patch_size.unwrap_or(usual.region.size) };
+        Setup { region, background: self.background.map_or(usual.background, Levels), ..usual }
+    }
+}
+
+pub fn run(options: Options, printer: Printer) -> Outcome {
+    let setup = Setup {
+        display: options.name.unwrap_or_default(),
+        knobs: options.knobs.unwrap_or_default(),
+        notes: options.notes.unwrap_or_default(),
+        ..options.patch.setup()
+    };
+    let plan = Plan::new(options.plan, &setup);
+    let (count, time) = (plan.steps.len(), options.meter.equipment().time_for(plan.steps.len()));
+    let output = Destination { path: options.output.clone(), replace: options.force };
+    let job = Job { setup, plan, warm_up: options.meter.warm_up(), output, resume: options.resume }.prepare()?;
+    if !options.resume {
+        note(format_args!("{count} readings, about {}", span(time)));
+    }
+    let journal = journal_path(&options.output);
+    match options.meter.with_rig(|rig, control| job.run(rig, control, &mut narrate()))? {
+        Ok(profile) => {
+            note(format_args!("saved {}", options.output.display()));
+            show::print(&profile, Observer::default(), printer)
+        }
+        Err(error) if journal.exists() => {
+            Err(format!("{error}\nEvery reading is kept in {}; --resume goes on from there.", journal.display()).into())
+        }
+        Err(error) => Err(error.into()),
+    }
+}

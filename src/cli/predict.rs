@@ -1,0 +1,54 @@
+//! `isocone predict`
+
+use serde_json::json;
+
+use super::output::Printer;
+use super::show::{ProfileOptions, source_line, with_source};
+use super::{Outcome, values};
+use crate::colour::Xyz;
+use crate::stimulus::{Palette, levels_of};
+use crate::view::Table;
+use crate::view::number::{signed_percent, significant, triplet};
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    source: ProfileOptions,
+    /// The codes whose light is wanted
+    #[arg(value_name = "R,G,B", value_parser = values::list::<u16, 3>, allow_hyphen_values = true)]
+    codes: [u16; 3],
+    /// The background for their cone contrast [default: half of each gun's light]
+    #[arg(long, value_name = "R,G,B", value_parser = values::list::<u16, 3>)]
+    background: Option<[u16; 3]>,
+}
+
+pub fn run(options: &Options, printer: Printer) -> Outcome {
+    let (profile, observer) = (options.source.load()?, options.source.observer);
+    let levels = levels_of(options.codes, profile.depth())?;
+    let light = profile.model.light(levels);
+    let (xyz, lms) = (Xyz::of(&light), observer.excitation(&light));
+    let palette = Palette::new(&profile.model, observer, profile.depth(), options.background)?;
+    let contrast = palette.contrast_of(options.codes)?;
+    let fields = json!({
+        "luminance": xyz.luminance(),
+        "xy": xyz.xy(),
+        "lms": lms,
+        "intensity": profile.model.intensities(levels),
+        "background": palette.background(),
+        "contrast": contrast,
+    });
+    let mut table = Table::new(format!("Light of {}, {observer}", triplet(options.codes)), &[]);
+    table
+        .fact("Luminance", format!("{} cd/m²", significant(xyz.luminance(), 5)))
+        .fact("x, y", xyz.xy().map(|[x, y]| format!("{x:.4}, {y:.4}")).unwrap_or_default())
+        .fact("L, M, S", lms.0.map(|cone| significant(cone, 5)).join(", "))
+        .fact(
+            &format!("Contrast on {}", triplet(palette.background())),
+            contrast.0.map(signed_percent).join(", ") + " %",
+        );
+    printer.print(
+        with_source(&profile, observer, fields),
+        &format!("{}{table}", source_line(&profile)),
+        &profile.labels(),
+    )
+}

@@ -1,0 +1,96 @@
+//! `isocone show`
+
+use std::path::PathBuf;
+
+use serde_json::{Map, Value, json};
+
+use super::Outcome;
+use super::output::{Printer, join};
+use crate::colour::{Observer, Spectrum, Xyz};
+use crate::display::Levels;
+use crate::profile::{Profile, ProfileError};
+use crate::view::display as view;
+
+/// The profile that a command works on, and whose cones it uses.
+#[derive(clap::Args)]
+pub struct ProfileOptions {
+    /// The display's profile
+    #[arg(value_name = "P.ron")]
+    pub profile: PathBuf,
+    /// Whose cones
+    #[arg(long, value_enum, default_value_t)]
+    pub observer: Observer,
+}
+
+impl ProfileOptions {
+    pub fn load(&self) -> Result<Profile, ProfileError> {
+        Profile::load(&self.profile)
+    }
+}
+
+/// The fields that say where a result comes from, followed by the result's own.
+pub fn with_source(profile: &Profile, observer: Observer, fields: Value) -> Value {
+    let mut all = json!({
+        "display": profile.name(),
+        "date": profile.conditions.date,
+        "simulated": profile.is_simulated(),
+        "observer": observer.to_string(),
+    });
+    if let (Some(all), Value::Object(fields)) = (all.as_object_mut(), fields) {
+        all.extend(fields);
+    }
+    all
+}
+
+/// The same as a line of text.
+pub fn source_line(profile: &Profile) -> String {
+    format!("{}\n\n", view::caption(profile).replace(char::is_control, " "))
+}
+
+pub fn run(options: &ProfileOptions, printer: Printer) -> Outcome {
+    print(&options.load()?, options.observer, printer)
+}
+
+pub fn print(profile: &Profile, observer: Observer, printer: Printer) -> Outcome {
+    let model = &profile.model;
+    let matrix = model.cone_matrix(observer)?;
+    let top = profile.depth().max_code();
+    let level = |drive: Option<f64>| drive.map(|drive| (drive * Levels::MAX).round());
+    let checks: Map<String, Value> = profile
+        .checks
+        .iter()
+        .map(|check| {
+            let fields = json!({ "verdict": check.verdict, "figure": check.figure, "finding": check.finding });
+            (check.assumption.key().into(), fields)
+        })
+        .collect();
+    let fields = json!({
+        "H": matrix.rows(),
+        "H_inverse": matrix.inverse_rows(),
+        "condition_number": matrix.condition_number(),
+        "ambient_lms": matrix.ambient(),
+        "luminance": {
+            "guns": model.spectra.guns.each_ref().map(Spectrum::luminance),
+            "ambient": model.spectra.ambient.luminance(),
+        },
+        "xy": model.spectra.guns.each_ref().map(|gun| Xyz::of(gun).xy()),
+        "gamma": model.guns.each_ref().map(|gun| json!({
+            "alpha": gun.power_law.alpha,
+            "gamma": gun.power_law.gamma,
+            "beta": gun.power_law.beta,
+            "flat_until": level(gun.flat_until),
+            "saturated_from": level(gun.saturated_from),
+        })),
+        "intensity": model.guns.each_ref().map(|gun| {
+            (0..=top).map(|code| gun.curve.intensity(f64::from(code) / f64::from(top))).collect::<Vec<_>>()
+        }),
+        "checks": checks,
+        "readings": profile.readings.len(),
+        "conditions": profile.conditions,
+    });
+    let [h, inverse] = view::matrices(&matrix, observer);
+    let (light, laws) = (view::lights(profile), view::power_laws(model));
+    let left_out = view::left_out(&profile.readings);
+    let text = join(&[view::conditions(profile), light, laws, h, inverse, view::checks(profile), left_out]);
+    printer.print(with_source(profile, observer, fields), &text, &profile.warnings())
+}

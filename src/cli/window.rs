@@ -1,0 +1,25 @@
+//! `isocone gui`
+
+use std::path::PathBuf;
+
+use super::Outcome;
+use crate::gui::{self, Tab, Workspace};
+use crate::profile::folder::default_folder;
+
+#[derive(clap::Args, Default)]
+pub struct Options {
+    /// A profile to open
+    profile: Option<PathBuf>,
+    /// The tab to start on
+    #[arg(long, value_enum, value_name = "NAME")]
+    tab: Option<Tab>,
+}
+
+pub fn run(options: Options) -> Outcome {
+    let mut workspace = Workspace::new(default_folder());
+    if let Some(path) = options.profile {
+        workspace.open(&path)?;
+    }
+    workspace.tab = options.tab.unwrap_or(workspace.tab);
+    Ok(gui::run(workspace)?)
+}

@@ -1,0 +1,154 @@
+//! Work with the meter, off the window's thread, with its patch window and its controls.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, channel};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use eframe::egui::{self, ProgressBar, Ui};
+
+use super::patch::{PatchKey, PatchWindow};
+use super::station::Station;
+use super::widgets;
+use crate::display::Reading;
+use crate::profile::Incident;
+use crate::session::{Control, Event, Rig, RunError};
+use crate::view::number::span;
+
+/// What a run has reported so far.
+#[derive(Default)]
+pub struct Log {
+    pub readings: Vec<Reading>,
+    pub incidents: Vec<Incident>,
+    status: String,
+    fraction: f32,
+}
+
+impl Log {
+    fn apply(&mut self, event: Event) {
+        match event {
+            Event::Connected(meter) => self.status = format!("Connected to the {meter}."),
+            Event::Held(hold) => self.status = hold.instruction().into(),
+            Event::Countdown(seconds) => self.status = format!("Measuring starts in {seconds} s."),
+            Event::WarmingUp { seconds_left } => {
+                self.status = format!("Warming up, {} left.", span(Duration::from_secs_f64(seconds_left)));
+            }
+            Event::Reading { reading, .. } => self.readings.push(*reading),
+            Event::Rejected { index, why } => self.readings[index].rejected = Some(why),
+            Event::Incident(incident) => self.incidents.push(incident),
+            Event::Progress { done, total, left } => {
+                let left = left.map(|left| format!(", about {} left", span(left))).unwrap_or_default();
+                self.status = format!("{done} of {total} patches{left}.");
+                self.fraction = done as f32 / total as f32;
+            }
+        }
+    }
+}
+
+/// A measurement under way. Dropping it stops the work and waits for it to tidy up.
+pub struct Measuring<T> {
+    pub control: Control,
+    pub log: Log,
+    events: Receiver<Event>,
+    outcome: Receiver<Result<T, RunError>>,
+    worker: Option<JoinHandle<()>>,
+    patch: Option<PatchWindow>,
+    wants_controls: Arc<AtomicBool>,
+}
+
+impl<T: Send + 'static> Measuring<T> {
+    pub fn start(
+        ctx: &egui::Context,
+        station: &Station,
+        work: impl FnOnce(&mut Rig, &Control, &mut dyn FnMut(Event)) -> Result<T, RunError> + Send + 'static,
+    ) -> Result<Self, String> {
+        if station.is_busy {
+            return Err("the meter is in use in another tab".into());
+        }
+        let (control, wants_controls) = (Control::default(), Arc::new(AtomicBool::new(false)));
+        let equipment = station.equipment.clone();
+        let (patch, screen) = if equipment.instrument.needs_screen() {
+            let on_key = key_handler(ctx.clone(), control.clone(), Arc::clone(&wants_controls));
+            Some(PatchWindow::open(ctx, station.chosen_monitor()?, on_key)).unzip()
+        } else {
+            (None, None)
+        };
+        let ((tell, events), (finish, outcome)) = (channel(), channel());
+        let (ctx, steering) = (ctx.clone(), control.clone());
+        let worker = std::thread::spawn(move || {
+            let result = equipment.connect(steering.interrupt()).and_then(|meter| {
+                let real = meter.zip(screen).map(|(meter, screen)| meter.facing(screen));
+                work(&mut real.unwrap_or_else(|| equipment.simulated_rig()), &steering, &mut |event| {
+                    let _ = tell.send(event);
+                    ctx.request_repaint();
+                })
+            });
+            let _ = finish.send(result);
+            ctx.request_repaint();
+        });
+        let log = Log { status: "Connecting…".into(), ..Log::default() };
+        Ok(Self { control, log, events, outcome, worker: Some(worker), patch, wants_controls })
+    }
+
+    /// Call this every frame, shown or not. It gives the outcome once there is one.
+    pub fn poll(&mut self, ctx: &egui::Context) -> Option<Result<T, RunError>> {
+        let outcome = self.outcome.try_recv().ok();
+        self.events.try_iter().for_each(|event| self.log.apply(event));
+        if let Some(patch) = &self.patch {
+            if self.wants_controls.swap(false, Ordering::SeqCst) {
+                patch.set_hidden(true);
+            }
+            patch.keep_open(ctx);
+            if outcome.is_some() {
+                ctx.send_viewport_cmd(egui::ViewportCommand::RequestUserAttention(
+                    egui::UserAttentionType::Informational,
+                ));
+            }
+        }
+        outcome
+    }
+
+    /// The progress, with Pause or Continue, and Stop.
+    pub fn ui(&self, ui: &mut Ui) {
+        widgets::card(ui, "Measuring", |ui| {
+            ui.add(ProgressBar::new(self.log.fraction).desired_height(6.0));
+            ui.label(&self.log.status);
+            ui.horizontal(|ui| {
+                if self.control.is_held() {
+                    if widgets::primary(ui, "Continue").clicked() {
+                        self.control.proceed();
+                    }
+                } else if ui.button("Pause").clicked() {
+                    self.control.pause();
+                }
+                if ui.button("Stop").on_hover_text("The readings so far are kept").clicked() {
+                    self.control.stop();
+                }
+            });
+        });
+    }
+}
+
+/// Escape pauses; a second Escape takes the patch away, to reach the controls under it.
+fn key_handler(
+    ctx: egui::Context,
+    control: Control,
+    wants_controls: Arc<AtomicBool>,
+) -> impl Fn(PatchKey) + Send + Sync {
+    move |key| {
+        match key {
+            PatchKey::Confirm => control.proceed(),
+            PatchKey::Escape if control.is_held() => wants_controls.store(true, Ordering::SeqCst),
+            PatchKey::Escape => control.pause(),
+        }
+        ctx.request_repaint_of(egui::ViewportId::ROOT);
+    }
+}
+
+impl<T> Drop for Measuring<T> {
+    fn drop(&mut self) {
+        self.control.stop();
+        let _ = self.worker.take().map(JoinHandle::join);
+    }
+}

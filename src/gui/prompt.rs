@@ -1,0 +1,145 @@
+//! Asking for a file. The path can always be typed, since some desktops have no file dialog.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{self, Key, Ui};
+
+use super::{Workspace, widgets};
+use crate::files::Destination;
+use crate::profile::folder::files_in;
+
+type Outcome = Result<(), Box<dyn Error>>;
+type Action = Box<dyn FnMut(&Destination, &mut Workspace) -> Outcome>;
+
+/// A modal box that stays, with the error, until its action succeeds or the user cancels.
+pub struct Prompt {
+    title: String,
+    path: String,
+    folder: PathBuf,
+    is_saving: bool,
+    suggestions: Vec<PathBuf>,
+    action: Action,
+    error: Option<String>,
+    is_new: bool,
+}
+
+impl Prompt {
+    const WIDTH: f32 = 560.0;
+    const SUGGESTIONS: usize = 8;
+
+    /// The newest files in `folder` with the `extension` are offered.
+    pub fn open(
+        title: &str,
+        folder: &Path,
+        extension: Option<&str>,
+        mut action: impl FnMut(&Path, &mut Workspace) -> Outcome + 'static,
+    ) -> Self {
+        let mut suggestions = extension.map(|extension| files_in(folder, extension)).unwrap_or_default();
+        suggestions.truncate(Self::SUGGESTIONS);
+        Self {
+            title: title.into(),
+            path: String::new(),
+            folder: folder.into(),
+            is_saving: false,
+            suggestions,
+            action: Box::new(move |chosen, workspace| action(&chosen.path, workspace)),
+            error: None,
+            is_new: true,
+        }
+    }
+
+    pub fn save(
+        title: &str,
+        suggested: &Path,
+        action: impl FnMut(&Destination, &mut Workspace) -> Outcome + 'static,
+    ) -> Self {
+        let folder = suggested.parent().unwrap_or(suggested);
+        Self {
+            path: suggested.display().to_string(),
+            is_saving: true,
+            action: Box::new(action),
+            ..Self::open(&format!("Save: {title}"), folder, None, |_, _| Ok(()))
+        }
+    }
+
+    /// Shows the workspace's prompt, if it has one.
+    pub fn show(ctx: &egui::Context, workspace: &mut Workspace) {
+        let Some(mut prompt) = workspace.prompt.take() else { return };
+        let modal = egui::Modal::new(egui::Id::unique("prompt")).show(ctx, |ui| prompt.ui(ui, workspace));
+        if !modal.inner && !modal.should_close() {
+            workspace.prompt = Some(prompt);
+        }
+    }
+
+    /// Returns whether the prompt is done with.
+    fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> bool {
+        ui.set_width(Self::WIDTH);
+        ui.heading(&self.title);
+        let mut chosen = false;
+        for path in &self.suggestions {
+            if ui.button(path.file_name().unwrap_or_default().to_string_lossy()).clicked() {
+                (self.path, chosen) = (path.display().to_string(), true);
+            }
+        }
+        let mut entered = false;
+        ui.horizontal(|ui| {
+            let label = ui.label("Path");
+            let field = ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(Self::WIDTH - 130.0));
+            if std::mem::take(&mut self.is_new) {
+                field.request_focus();
+            }
+            entered = field.labelled_by(label.id).lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if let Some(path) = ui.button("Browse…").clicked().then(|| self.browse()).flatten() {
+                (self.path, chosen) = (path.display().to_string(), true);
+            }
+        });
+        let path = typed_path(&self.path, &self.folder);
+        let replace = self.is_saving && path.is_file();
+        if replace {
+            widgets::warning(ui, "A file of this name exists already.");
+        }
+        if let Some(error) = &self.error {
+            widgets::error(ui, error);
+        }
+        let verb = if replace {
+            "Replace"
+        } else if self.is_saving {
+            "Save file"
+        } else {
+            "Open file"
+        };
+        let (confirmed, cancelled) =
+            ui.horizontal(|ui| (widgets::primary(ui, verb).clicked(), ui.button("Cancel").clicked())).inner;
+        // Only the button that says so replaces a file.
+        if confirmed || ((chosen || entered) && !replace) {
+            self.error = self.act(Destination { path, replace }, workspace).err().map(|error| error.to_string());
+            return self.error.is_none();
+        }
+        cancelled
+    }
+
+    fn act(&mut self, destination: Destination, workspace: &mut Workspace) -> Outcome {
+        if self.is_saving {
+            workspace.make_folder_for(&destination.path)?;
+        }
+        (self.action)(&destination, workspace)?;
+        workspace.notice = if self.is_saving { format!("Saved {}", destination.path.display()) } else { String::new() };
+        Ok(())
+    }
+
+    fn browse(&self) -> Option<PathBuf> {
+        let dialog = rfd::FileDialog::new().set_title(&self.title).set_directory(&self.folder);
+        let name = Path::new(&self.path).file_name().unwrap_or_default().to_string_lossy();
+        if self.is_saving { dialog.set_file_name(name).save_file() } else { dialog.pick_file() }
+    }
+}
+
+/// A path as people type or paste it: perhaps in quotes, from `~`, or within the lab's folder.
+pub fn typed_path(text: &str, folder: &Path) -> PathBuf {
+    let text = text.trim().trim_matches(['"', '\'']);
+    match text.strip_prefix("~/").zip(dirs::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => folder.join(text),
+    }
+}

@@ -1,0 +1,244 @@
+//! The `calibrate` tab: set a run up, and watch it.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::ValueEnum;
+use eframe::egui::{self, DragValue, TextEdit, Ui};
+
+use super::View;
+use crate::files::Destination;
+use crate::gui::Workspace;
+use crate::gui::measuring::{Log, Measuring};
+use crate::gui::prompt::typed_path;
+use crate::gui::widgets::{self, card, choice, field, numbers, percent};
+use crate::profile::folder::{files_in, fresh_path, journal_path};
+use crate::profile::{Profile, Setup};
+use crate::session::{Job, Plan, PlanKind, RunError};
+use crate::view::number::span;
+use crate::view::{self, Ink, Stroke};
+
+#[derive(Default)]
+pub struct Calibrate {
+    setup: Setup,
+    plan: PlanKind,
+    warm_up_minutes: f64,
+    /// Empty for a fresh name in the lab's folder.
+    output: String,
+    run: Option<(Measuring<Profile>, PathBuf)>,
+    /// The readings of the last run, once it has ended.
+    log: Log,
+    error: Option<String>,
+    /// The profiles whose runs were left unfinished. `None` until the folder has been looked at.
+    unfinished: Option<Vec<PathBuf>>,
+}
+
+impl View for Calibrate {
+    fn poll(&mut self, ctx: &egui::Context, workspace: &mut Workspace) {
+        let Some(outcome) = self.run.as_mut().and_then(|(run, _)| run.poll(ctx)) else { return };
+        let Some((mut run, path)) = self.run.take() else { return };
+        self.log = std::mem::take(&mut run.log);
+        self.unfinished = None;
+        match outcome {
+            Ok(profile) => {
+                workspace.notice = format!("Saved {}", path.display());
+                workspace.adopt(profile, &path);
+                self.output.clear();
+            }
+            Err(RunError::Stopped) => {}
+            Err(error) => self.error = Some(error.to_string()),
+        }
+    }
+
+    fn is_measuring(&self) -> bool {
+        self.run.is_some()
+    }
+
+    fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        widgets::form(ui, |ui| {
+            ui.add_enabled_ui(self.run.is_none(), |ui| {
+                workspace.station.ui(ui);
+                self.patch_form(ui);
+                self.record_form(ui, workspace);
+            });
+        });
+        widgets::page(ui, |ui| {
+            match &self.run {
+                Some((run, _)) => run.ui(ui),
+                None => self.start_card(ui, workspace),
+            }
+            self.progress(ui, workspace);
+        });
+    }
+}
+
+impl Calibrate {
+    fn patch_form(&mut self, ui: &mut Ui) {
+        let Setup { region, background, .. } = &mut self.setup;
+        card(ui, "Patch", |ui| {
+            field(ui, "Size", "The patch's side, as a share of the screen's height. Match your stimulus.", |ui| {
+                ui.add(percent(DragValue::new(&mut region.size).range(0.01..=1.0)))
+            });
+            field(
+                ui,
+                "Place",
+                "The patch's centre, from the top left corner. A calibration holds only near it.",
+                |ui| numbers(ui, &mut region.centre, &["across", "down"], |value| percent(value.range(0.0..=1.0))),
+            );
+            field(ui, "Background", "The levels around the patch, 0-255. Use your experiment's own.", |ui| {
+                numbers(ui, &mut background.0, &["R", "G", "B"], |value| value.range(0.0..=255.0).fixed_decimals(0))
+            });
+        });
+    }
+
+    fn record_form(&mut self, ui: &mut Ui, workspace: &Workspace) {
+        let suggested = self.fresh_output(workspace);
+        card(ui, "For the record", |ui| {
+            let mut line = |name, help, text: &mut String, hint: &str| {
+                field(ui, name, help, |ui| ui.add(TextEdit::singleline(text).hint_text(hint)));
+            };
+            line("Name", "The lab's name for this display", &mut self.setup.display, "booth 1 CRT");
+            line(
+                "Knobs",
+                "Moving any control undoes the calibration",
+                &mut self.setup.knobs,
+                "brightness 40, contrast 85",
+            );
+            line("Notes", "Anything else to keep with the profile", &mut self.setup.notes, "room light, distance");
+            let name = suggested.file_name().unwrap_or_default().to_string_lossy();
+            line("Save as", "A name in the folder below, or a whole path", &mut self.output, &name);
+            ui.add(
+                egui::Label::new(egui::RichText::new(format!("in {}", workspace.folder.display())).small().weak())
+                    .wrap(),
+            );
+        });
+    }
+
+    fn fresh_output(&self, workspace: &Workspace) -> PathBuf {
+        let unnamed = if workspace.station.equipment.instrument.needs_screen() { "display" } else { "simulated CRT" };
+        fresh_path(&workspace.folder, if self.setup.display.is_empty() { unnamed } else { &self.setup.display })
+    }
+
+    fn output_path(&self, workspace: &Workspace) -> PathBuf {
+        match typed_path(&self.output, &workspace.folder) {
+            _ if self.output.trim().is_empty() => self.fresh_output(workspace),
+            path if path.extension().is_some_and(|extension| extension == "ron") => path,
+            path => path.with_added_extension("ron"),
+        }
+    }
+
+    fn start_card(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let equipment = workspace.station.equipment.clone();
+        let output = self.output_path(workspace);
+        card(ui, "Calibration", |ui| {
+            field(ui, "Plan", "Which patches to measure", |ui| {
+                choice(ui, &mut self.plan, PlanKind::value_variants().iter().copied(), |plan| plan.name().into())
+            });
+            let count = Plan::new(self.plan, &self.setup).steps.len();
+            let label = if equipment.instrument.needs_screen() {
+                field(ui, "Warm-up", "A CRT takes 30 to 60 minutes to settle after it is switched on", |ui| {
+                    ui.add(DragValue::new(&mut self.warm_up_minutes).range(0.0..=600.0).suffix(" min"))
+                });
+                ui.weak(format!(
+                    "{count} readings, about {}. You aim the meter first.",
+                    span(equipment.time_for(count))
+                ));
+                "Start calibration"
+            } else {
+                ui.weak(format!("{count} readings, with no waiting. To measure a real display, choose its meter."));
+                "Calibrate the simulated CRT"
+            };
+            if widgets::primary(ui, label).clicked() {
+                self.start(ui.ctx(), workspace, &output, false);
+            }
+        });
+        if let Some(error) = &self.error {
+            widgets::error(ui, error);
+        }
+        self.unfinished_card(ui, workspace, output);
+    }
+
+    fn unfinished_card(&mut self, ui: &mut Ui, workspace: &mut Workspace, typed: PathBuf) {
+        let in_folder = || files_in(&workspace.folder, "journal").iter().map(|path| path.with_extension("")).collect();
+        let mut runs = self.unfinished.get_or_insert_with(in_folder).clone();
+        if !runs.contains(&typed) && journal_path(&typed).exists() {
+            runs.insert(0, typed);
+        }
+        if runs.is_empty() {
+            return;
+        }
+        card(ui, "Unfinished runs", |ui| {
+            ui.weak("Their readings are kept. Choose the same meter and monitor, and go on.");
+            for path in runs {
+                ui.horizontal(|ui| {
+                    if ui.button("Resume").clicked() {
+                        self.start(ui.ctx(), workspace, &path, true);
+                    }
+                    ui.label(path.file_name().unwrap_or_default().to_string_lossy());
+                });
+            }
+        });
+    }
+
+    fn start(&mut self, ctx: &egui::Context, workspace: &Workspace, path: &Path, resume: bool) {
+        let job = Job {
+            setup: self.setup.clone(),
+            plan: Plan::new(self.plan, &self.setup),
+            warm_up: Duration::from_secs_f64(self.warm_up_minutes * 60.0),
+            output: Destination { path: path.into(), replace: false },
+            resume,
+        };
+        let prepared = workspace.make_folder_for(path).map_err(RunError::from).and_then(|()| job.prepare());
+        let started = prepared.map_err(|error| error.to_string()).and_then(|job| {
+            Measuring::start(ctx, &workspace.station, move |rig, control, tell| job.run(rig, control, tell))
+        });
+        (self.run, self.error) = match started {
+            Ok(run) => (Some((run, path.into())), None),
+            Err(error) => (None, Some(error)),
+        };
+    }
+
+    fn progress(&self, ui: &mut Ui, workspace: &mut Workspace) {
+        let run = self.run.as_ref().map(|(run, _)| run);
+        let log = run.map_or(&self.log, |run| &run.log);
+        if let Some(incident) = log.incidents.last() {
+            widgets::warning(ui, &format!("Failed attempts: {}. The last: {}", log.incidents.len(), incident.what));
+        }
+        let Some(latest) = log.readings.last() else { return };
+        let mut charts = vec![view::display::growing_ramps(&log.readings)];
+        if let Some(spectrum) = latest.light.spectrum() {
+            let mut chart = view::display::spectral_chart("Latest reading");
+            chart.add(
+                latest.patch.levels.to_string(),
+                Ink::Plain,
+                Stroke::Line,
+                view::display::spectrum_points(spectrum),
+            );
+            charts.push(chart);
+        }
+        widgets::flow(ui, charts.len(), |ui, index| widgets::chart(ui, &charts[index], workspace));
+        card(ui, "Readings, newest first", |ui| {
+            let count = log.readings.len();
+            let rows =
+                egui::ScrollArea::vertical().max_height(220.0).min_scrolled_height(220.0).auto_shrink([false, true]);
+            rows.show_rows(ui, ui.spacing().interact_size.y, count, |ui, rows| {
+                for index in rows.map(|row| count - 1 - row) {
+                    let reading = &log.readings[index];
+                    ui.horizontal(|ui| {
+                        ui.monospace(format!(
+                            "{:>3}  {:<12}{:>15}",
+                            index + 1,
+                            reading.patch.levels,
+                            reading.light.to_string()
+                        ));
+                        match (&reading.rejected, run) {
+                            (Some(why), _) => _ = ui.add(egui::Label::new(format!("left out: {why}")).truncate()),
+                            (None, Some(run)) if ui.small_button("Retake").clicked() => run.control.retake(index),
+                            _ => {}
+                        }
+                    });
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,77 @@
+//! One file per tab.
+
+mod calibrate;
+mod display;
+mod stimuli;
+
+use std::sync::Arc;
+
+use eframe::egui::{self, Ui};
+
+use super::{Workspace, widgets};
+use crate::colour::Observer;
+use crate::profile::Profile;
+
+/// The tabs, in the order of the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Tab {
+    Calibrate,
+    Display,
+    Stimuli,
+}
+
+impl Tab {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Calibrate => "Calibrate",
+            Self::Display => "Display",
+            Self::Stimuli => "Stimuli",
+        }
+    }
+
+    pub(super) fn view(self) -> Box<dyn View> {
+        match self {
+            Self::Calibrate => Box::<calibrate::Calibrate>::default(),
+            Self::Display => Box::new(display::Display),
+            Self::Stimuli => Box::<stimuli::Stimuli>::default(),
+        }
+    }
+}
+
+/// A tab's own state, which draws itself.
+pub(super) trait View {
+    fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace);
+
+    /// Follows background work. It runs every frame, whichever tab is shown.
+    fn poll(&mut self, _ctx: &egui::Context, _workspace: &mut Workspace) {}
+
+    fn is_measuring(&self) -> bool {
+        false
+    }
+}
+
+/// The open profile. Without one, the tab says how to get one.
+fn require_profile(ui: &mut Ui, workspace: &mut Workspace) -> Option<Arc<Profile>> {
+    if workspace.profile.is_none() {
+        widgets::page(ui, |ui| {
+            widgets::card(ui, "This tab needs a profile", |ui| {
+                ui.label("Calibrate a display, or the built-in simulated CRT, or open a profile that you saved.");
+                ui.horizontal(|ui| {
+                    if widgets::primary(ui, "Go to Calibrate").clicked() {
+                        workspace.tab = Tab::Calibrate;
+                    }
+                    if ui.button("Open a profile…").clicked() {
+                        workspace.ask_to_open();
+                    }
+                });
+            });
+        });
+    }
+    workspace.profile.clone()
+}
+
+fn observer_field(ui: &mut Ui, workspace: &mut Workspace) {
+    widgets::field(ui, "Observer", "Whose cones: use 10° for fields over 4°", |ui| {
+        widgets::choice(ui, &mut workspace.observer, Observer::ALL, Observer::to_string)
+    });
+}

@@ -1,0 +1,97 @@
+//! A [`Chart`] in the window.
+
+use eframe::egui::{Align2, Color32, FontId, Label, RichText, Sense, Shape, Ui, vec2};
+use egui_plot::{FilledArea, Line, LineStyle, MarkerShape, Plot, PlotUi, Points};
+
+use super::card_with;
+use crate::exchange::svg;
+use crate::gui::Workspace;
+use crate::gui::theme::{self, CHART_HEIGHT, GAP};
+use crate::view::{Chart, Ink, Series, Stroke};
+
+/// Shows the chart in a card, with a button that saves it.
+pub fn chart(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace) {
+    let save = |ui: &mut Ui| {
+        if ui.small_button("Save").on_hover_text("Save this plot as SVG").clicked() {
+            let picture = svg::render(chart, &workspace.provenance());
+            workspace.ask_to_save(&chart.title, "svg", picture.into_bytes());
+        }
+    };
+    card_with(ui, &chart.title, save, |ui| {
+        let colours: Vec<Color32> = chart.series.iter().map(|series| theme::ink(ui, series.ink)).collect();
+        // The wheel scrolls the page; Ctrl and the wheel zoom, and a double click goes back.
+        let mut plot = Plot::new("plot")
+            .height(CHART_HEIGHT)
+            .allow_scroll(false)
+            .grid_color(theme::colours(ui).line)
+            .y_axis_min_width(30.0)
+            .x_axis_label(RichText::new(&chart.x_label).small())
+            .y_axis_label(RichText::new(&chart.y_label).small());
+        if chart.equal_axes {
+            plot = plot.data_aspect(1.0);
+        }
+        plot.show(ui, |plot| {
+            chart.series.iter().zip(&colours).for_each(|(series, &colour)| draw(plot, series, colour))
+        });
+        legend(ui, chart);
+    });
+}
+
+fn draw(plot: &mut PlotUi<'_>, series: &Series, colour: Color32) {
+    let (name, points) = (series.name.clone(), series.points.clone());
+    let style = series.ink.dash().map_or(LineStyle::Solid, |length| LineStyle::Dashed { length });
+    match &series.stroke {
+        Stroke::Line => plot.line(Line::new(name, points).color(colour).style(style).width(1.8)),
+        Stroke::Thin => plot.line(Line::new(name, points).color(colour).style(style).width(0.9)),
+        Stroke::Markers => plot.points(Points::new(name, points).color(colour).shape(marker(series.ink).0).radius(3.5)),
+        Stroke::Crosses => plot.points(Points::new(name, points).color(colour).shape(MarkerShape::Cross).radius(5.0)),
+        Stroke::Band(reach) => {
+            let xs: Vec<f64> = points.iter().map(|[x, _]| *x).collect();
+            let edge = |sign: f64| points.iter().zip(reach).map(|([_, y], reach)| y + sign * reach).collect::<Vec<_>>();
+            plot.add(FilledArea::new(name, &xs, &edge(-1.0), &edge(1.0)).fill_color(colour.gamma_multiply(0.2)));
+        }
+    }
+}
+
+fn marker(ink: Ink) -> (MarkerShape, &'static str) {
+    match ink {
+        Ink::Green => (MarkerShape::Square, "■"),
+        Ink::Blue => (MarkerShape::Up, "▲"),
+        Ink::Accent => (MarkerShape::Diamond, "◆"),
+        _ => (MarkerShape::Circle, "●"),
+    }
+}
+
+/// Below the plot, where it hides no data, with each series' dashes and marker.
+fn legend(ui: &mut Ui, chart: &Chart) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(GAP / 2.0, 0.0);
+        let mut seen: Vec<&str> = Vec::new();
+        for name in chart.series.iter().map(|series| series.name.as_str()) {
+            if seen.contains(&name) {
+                continue;
+            }
+            seen.push(name);
+            let (sample, _) = ui.allocate_exact_size(vec2(26.0, 14.0), Sense::hover());
+            for series in chart.series.iter().filter(|series| series.name == name) {
+                let colour = theme::ink(ui, series.ink);
+                let ends = [sample.left_center(), sample.right_center()];
+                let glyph = |text: &str| {
+                    let font = FontId::monospace(13.0);
+                    ui.painter().text(sample.center(), Align2::CENTER_CENTER, text, font, colour);
+                };
+                match series.stroke {
+                    Stroke::Markers => glyph(marker(series.ink).1),
+                    Stroke::Crosses => glyph("×"),
+                    Stroke::Band(_) => _ = ui.painter().rect_filled(sample, 2.0, colour.gamma_multiply(0.2)),
+                    Stroke::Line | Stroke::Thin => {
+                        let dash = series.ink.dash().unwrap_or(sample.width());
+                        ui.painter().extend(Shape::dashed_line(&ends, (1.6, colour), dash, dash * 0.6));
+                    }
+                }
+            }
+            ui.add(Label::new(RichText::new(name).small()).extend());
+            ui.add_space(GAP);
+        }
+    });
+}

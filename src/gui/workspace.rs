@@ -1,0 +1,90 @@
+//! What the tabs share.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Tab;
+use super::prompt::Prompt;
+use super::station::Station;
+use crate::colour::Observer;
+use crate::files::{Destination, FileError};
+use crate::profile::folder::slug;
+use crate::profile::{Profile, ProfileError};
+use crate::view;
+
+/// The open profile and the choices that hold in every tab.
+pub struct Workspace {
+    pub tab: Tab,
+    pub(super) folder: PathBuf,
+    pub(super) profile: Option<Arc<Profile>>,
+    pub(super) profile_path: PathBuf,
+    pub(super) observer: Observer,
+    pub(super) station: Station,
+    pub(super) prompt: Option<Prompt>,
+    /// The outcome of the last action, for the status line.
+    pub(super) notice: String,
+}
+
+impl Workspace {
+    /// `folder` is where new profiles go. It is made when it is first needed.
+    pub fn new(folder: PathBuf) -> Self {
+        Self {
+            tab: Tab::Calibrate,
+            folder,
+            profile: None,
+            profile_path: PathBuf::new(),
+            observer: Observer::default(),
+            station: Station::default(),
+            prompt: None,
+            notice: String::new(),
+        }
+    }
+
+    pub fn open(&mut self, path: &Path) -> Result<(), ProfileError> {
+        self.adopt(Profile::load(path)?, path);
+        Ok(())
+    }
+
+    pub fn profile(&self) -> Option<&Profile> {
+        self.profile.as_deref()
+    }
+
+    /// Makes a profile that is saved at `path` the open one.
+    pub(super) fn adopt(&mut self, profile: Profile, path: &Path) {
+        (self.profile, self.profile_path) = (Some(Arc::new(profile)), path.into());
+        if self.tab == Tab::Calibrate {
+            self.tab = Tab::Display;
+        }
+    }
+
+    /// Makes the lab's folder if `path` is in it. Any other folder is the user's to make.
+    pub(super) fn make_folder_for(&self, path: &Path) -> Result<(), FileError> {
+        if path.parent() == Some(&self.folder) {
+            fs::create_dir_all(&self.folder).map_err(FileError::writing(&self.folder))?;
+        }
+        Ok(())
+    }
+
+    /// What a saved plot says about where it came from.
+    pub(super) fn provenance(&self) -> String {
+        self.profile().filter(|_| self.tab != Tab::Calibrate).map(view::display::caption).unwrap_or_default()
+    }
+
+    pub(super) fn ask_to_open(&mut self) {
+        self.prompt =
+            Some(Prompt::open(
+                "Open a profile",
+                &self.folder,
+                Some("ron"),
+                |path, workspace| Ok(workspace.open(path)?),
+            ));
+    }
+
+    /// Asks where to save `bytes`, suggesting a name made from `title`.
+    pub(super) fn ask_to_save(&mut self, title: &str, extension: &str, bytes: Vec<u8>) {
+        let suggested = self.folder.join(format!("{}.{extension}", slug(title)));
+        self.prompt =
+            Some(Prompt::save(title, &suggested, move |destination: &Destination, _| Ok(destination.write(&bytes)?)));
+    }
+}
