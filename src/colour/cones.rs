@@ -8,10 +8,12 @@ pub const CONE_NAMES: [&str; 3] = ["L", "M", "S"];
 
 /// L, M and S excitations, in W/(sr·m²) weighted by fundamentals that peak at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Excitation(pub [f64; 3]);
 
 /// L, M and S contrasts as fractions: (stimulus − background) / background.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Contrast(pub [f64; 3]);
 
 impl Excitation {

@@ -13,6 +13,7 @@ static CIE_1931: LazyLock<Tabulated> =
 
 /// CIE 1931 tristimulus values, with Y in cd/m².
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Xyz(pub [f64; 3]);
 
 impl Xyz {

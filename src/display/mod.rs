@@ -16,4 +16,4 @@ pub use cone_matrix::{ConeMatrix, SingularMatrix};
 pub use model::{GunModel, Model, Spectra};
 pub use patch::{Depth, Fill, Gun, Levels, Patch, Region};
 pub use reading::{Light, Purpose, Reading};
-pub use suspects::{disagree, odd_one_out, relative_change, suspects};
+pub use suspects::{Suspect, disagree, odd_one_out, relative_change, suspects};

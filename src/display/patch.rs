@@ -65,6 +65,7 @@ impl From<Depth> for u8 {
 ///
 /// At 8 bits they are the codes themselves. Deeper screens have levels in between.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Levels(pub [f64; 3]);
 
 impl Levels {

@@ -32,22 +32,49 @@ pub fn odd_one_out(lights: [&Light; 3]) -> Option<usize> {
     (0..3).find(|&odd| 2.5 * gap_without(odd) < gap_without((odd + 1) % 3).min(gap_without((odd + 2) % 3)))
 }
 
-/// Indices of the readings that deserve a repeat, the most doubtful first.
-pub fn suspects(readings: &[Reading]) -> Vec<usize> {
-    let Ok(ramps) = Ramps::fit(readings) else {
-        return breaking_order(readings);
-    };
+/// A reading that deserves a repeat.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Suspect {
+    pub index: usize,
+    /// Whether it is further off than any working display would put it.
+    pub is_gross: bool,
+}
+
+/// The readings that deserve a repeat, the most doubtful first.
+pub fn suspects(readings: &[Reading]) -> Vec<Suspect> {
+    /// In tolerances.
+    const GROSS: f64 = 4.0;
+    let mut found: Vec<Suspect> =
+        breaking_order(readings).into_iter().map(|index| Suspect { index, is_gross: true }).collect();
+    let Ok(ramps) = Ramps::fit(readings) else { return found };
     let white = ramps.predict(Levels::WHITE).y;
-    let mut doubts: Vec<(usize, f64)> = ramps.outliers.iter().map(|&index| (index, f64::INFINITY)).collect();
+    let mut doubts: Vec<(usize, f64)> = Gun::ALL.into_iter().flat_map(|gun| off_colour(gun, &ramps, white)).collect();
     for point in &ramps.points {
         let miss = (point.signal - ramps.predict(point.levels)).norm() / tolerance(point.signal, white);
-        if miss > 1.0 {
-            doubts.push((point.index, miss));
-            doubts.extend(lone_culprit(point, &ramps).map(|index| (index, miss)));
+        let miss = if ramps.outliers.contains(&point.index) { miss.max(GROSS) } else { miss };
+        match lone_culprit(point, &ramps) {
+            Some((index, miss)) => doubts.push((index, miss / TOLERANCE)),
+            // A weak supply misses by any amount on a mixture, and is no reason to go on measuring.
+            None if point.purpose != Purpose::Ramp => doubts.push((point.index, miss.min(GROSS / 2.0))),
+            None => doubts.push((point.index, miss)),
         }
     }
+    doubts.retain(|(_, miss)| *miss > 1.0);
     doubts.sort_by(|a, b| b.1.total_cmp(&a.1));
-    breaking_order(readings).into_iter().chain(doubts.into_iter().map(|(index, _)| index)).collect()
+    found.extend(doubts.into_iter().map(|(index, miss)| Suspect { index, is_gross: miss > GROSS }));
+    found
+}
+
+/// How far each reading of a ramp is from the colour of most, in tolerances. No curve can absorb that.
+fn off_colour(gun: Gun, ramps: &Ramps, white: f64) -> Vec<(usize, f64)> {
+    let ramp: Vec<&Point> = ramps.points.iter().filter(|point| point.is_ramp_of(gun)).collect();
+    let misses = |typical: &&Point| {
+        let along = (typical.signal - ramps.basis.ambient).normalize();
+        let miss = |point: &Point| (point.signal - ramps.basis.ambient).cross(&along).norm() / tolerance(point.signal, white);
+        ramp.iter().map(|point| (point.index, miss(point))).collect::<Vec<_>>()
+    };
+    let total = |misses: &Vec<(usize, f64)>| misses.iter().map(|(_, miss)| miss.min(1.0)).sum::<f64>();
+    ramp.iter().map(misses).min_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or_default()
 }
 
 /// Readings of a ramp that are darker than one at a lower level, with that one.
@@ -72,14 +99,14 @@ fn breaking_order(readings: &[Reading]) -> Vec<usize> {
 }
 
 /// A curve follows a spoilt reading at its top. White then misses the model in that one gun,
-/// where a weak supply would dim all three.
-fn lone_culprit(white: &Point, ramps: &Ramps) -> Option<usize> {
+/// where a weak supply would dim all three. Gives that top reading and the size of the miss.
+fn lone_culprit(white: &Point, ramps: &Ramps) -> Option<(usize, f64)> {
     let shares = ramps.basis.unmix(white.signal).filter(|_| white.levels == Levels::WHITE)?;
     let miss = |gun: &Gun| (shares[gun.index()] - 1.0).abs();
     let gun = Gun::ALL.into_iter().max_by(|a, b| miss(a).total_cmp(&miss(b)))?;
     let alone = Gun::ALL.iter().filter(|other| miss(other) > miss(&gun) / 2.0).count() == 1;
     let top = ramps.points.iter().find(|point| point.levels == Levels::only(gun, Levels::MAX))?;
-    alone.then_some(top.index)
+    alone.then_some((top.index, miss(&gun)))
 }
 
 /// How far a second reading of a patch lies from the first, as a share of the first.

@@ -168,16 +168,17 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// The step most in need of a second reading, while the plan's budget allows one.
+    /// The step most in need of a second reading. Past the plan's budget, only gross errors get one.
     pub(super) fn most_doubtful_step(&self) -> Option<usize> {
         let journal = &self.log.journal;
         // A reading that proved spoilt is outside the budget, with the two that showed it.
         let spoilt = journal.readings.iter().filter(|reading| !reading.is_kept()).count();
-        if journal.readings.len() >= journal.plan.budget + 3 * spoilt {
-            return None;
-        }
-        let steps = display::suspects(&journal.readings).into_iter().map(|index| journal.steps[index]);
-        steps.into_iter().find(|&step| journal.kept(step).len() == 1)
+        let has_budget = journal.readings.len() < journal.plan.budget + 3 * spoilt;
+        display::suspects(&journal.readings)
+            .into_iter()
+            .filter(|suspect| has_budget || suspect.is_gross)
+            .map(|suspect| journal.steps[suspect.index])
+            .find(|&step| journal.kept(step).len() == 1)
     }
 }
 
