@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::view::{Chart, Ink, Series, Stroke};
+use crate::view::{Chart, Ink, Series, Stroke, tick_text, ticks};
 
 const SIZE: [f64; 2] = [640.0, 400.0];
 /// The plotting area: left and right, then bottom and top.
@@ -129,16 +129,8 @@ impl Axis {
         start + (end - start) * (value - self.low) / (self.high - self.low)
     }
 
-    /// Round values in steps of 1, 2 or 5 times a power of ten.
     fn ticks(self) -> impl Iterator<Item = (f64, String)> {
-        let least = (self.high - self.low) / 8.0;
-        let power = 10_f64.powf(least.log10().floor());
-        let step = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= least).unwrap_or(10.0) * power;
-        let decimals = (-step.log10().floor()).clamp(0.0, 12.0) as usize;
-        let first = (self.low / step).ceil();
-        (0..10)
-            .map(move |count| (first + f64::from(count)) * step + 0.0)
-            .filter(move |value| *value <= self.high)
-            .map(move |value| (value, format!("{value:.decimals$}")))
+        let (step, values) = ticks(self.low, self.high);
+        values.map(move |value| (value, tick_text(value, step)))
     }
 }

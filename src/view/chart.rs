@@ -94,3 +94,18 @@ impl Chart {
         self
     }
 }
+
+/// A step of 1, 2 or 5 times a power of ten, and its multiples from `low` to `high`.
+pub fn ticks(low: f64, high: f64) -> (f64, impl Iterator<Item = f64>) {
+    let least = (high - low) / 7.0;
+    let power = 10_f64.powf(least.log10().floor());
+    let step = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= least).unwrap_or(10.0) * power;
+    let first = (low / step).ceil();
+    // Adding zero turns -0 into 0.
+    (step, (0..9).map(move |count| (first + f64::from(count)) * step + 0.0).filter(move |value| *value <= high))
+}
+
+/// A tick's value, with as many decimals as the step needs.
+pub fn tick_text(value: f64, step: f64) -> String {
+    format!("{value:.0$}", (-step.log10().floor()).clamp(0.0, 12.0) as usize)
+}

@@ -6,5 +6,5 @@ pub mod number;
 pub mod stimulus;
 mod table;
 
-pub use chart::{Chart, Ink, Series, Stroke};
+pub use chart::{Chart, Ink, Series, Stroke, tick_text, ticks};
 pub use table::Table;

@@ -1,13 +1,13 @@
 //! A [`Chart`] in the window.
 
 use eframe::egui::{Align2, Color32, FontId, Label, RichText, Sense, Shape, Ui, vec2};
-use egui_plot::{FilledArea, Line, LineStyle, MarkerShape, Plot, PlotUi, Points};
+use egui_plot::{FilledArea, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotUi, Points};
 
 use super::card_with;
 use crate::exchange::svg;
 use crate::gui::Workspace;
 use crate::gui::theme::{self, CHART_HEIGHT, GAP};
-use crate::view::{Chart, Ink, Series, Stroke};
+use crate::view::{Chart, Ink, Series, Stroke, tick_text, ticks};
 
 /// Shows the chart in a card, with a button that saves it.
 pub fn chart(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace) {
@@ -23,9 +23,14 @@ pub fn chart(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace) {
         let mut plot = Plot::new("plot")
             .height(CHART_HEIGHT)
             .allow_scroll(false)
+.x_grid_spacer(grid)
+.y_grid_spacer(grid)
+.grid_fade(0.0)
             .grid_color(theme::colours(ui).line)
             .y_axis_min_width(30.0)
-            .x_axis_label(RichText::new(&chart.x_label).small())
+            .x_axis_formatter(|mark, _| tick_label(mark))
+.y_axis_formatter(|mark, _| tick_label(mark))
+.x_axis_label(RichText::new(&chart.x_label).small())
             .y_axis_label(RichText::new(&chart.y_label).small());
         if chart.equal_axes {
             plot = plot.data_aspect(1.0);
@@ -35,6 +40,16 @@ pub fn chart(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace) {
         });
         legend(ui, chart);
     });
+}
+
+fn grid(input: GridInput) -> Vec<GridMark> {
+    let (step, values) = ticks(input.bounds.0, input.bounds.1);
+    // The plot fades the labels of marks that it thinks are close, so they claim a larger step.
+    values.map(|value| GridMark { value, step_size: step * 2.0 }).collect()
+}
+
+fn tick_label(mark: GridMark) -> String {
+    tick_text(mark.value, mark.step_size / 2.0)
 }
 
 fn draw(plot: &mut PlotUi<'_>, series: &Series, colour: Color32) {
