@@ -70,7 +70,8 @@ fn off_colour(gun: Gun, ramps: &Ramps, white: f64) -> Vec<(usize, f64)> {
     let ramp: Vec<&Point> = ramps.points.iter().filter(|point| point.is_ramp_of(gun)).collect();
     let misses = |typical: &&Point| {
         let along = (typical.signal - ramps.basis.ambient).normalize();
-        let miss = |point: &Point| (point.signal - ramps.basis.ambient).cross(&along).norm() / tolerance(point.signal, white);
+        let miss =
+            |point: &Point| (point.signal - ramps.basis.ambient).cross(&along).norm() / tolerance(point.signal, white);
         ramp.iter().map(|point| (point.index, miss(point))).collect::<Vec<_>>()
     };
     let total = |misses: &Vec<(usize, f64)>| misses.iter().map(|(_, miss)| miss.min(1.0)).sum::<f64>();

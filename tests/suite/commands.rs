@@ -20,7 +20,8 @@ fn from_calibration_to_codes_and_back() {
 
     let stimulus = lab.json("isolate p.ron --contrast -0.1,0,0 --background 150,160,170");
     assert_near(&numbers(&stimulus["achieved"]), &[-0.1, 0.0, 0.0], 0.01);
-    let cones = |codes: Vec<f64>| numbers(&lab.json(&format!("predict p.ron {},{},{}", codes[0], codes[1], codes[2]))["lms"]);
+    let cones =
+        |codes: Vec<f64>| numbers(&lab.json(&format!("predict p.ron {},{},{}", codes[0], codes[1], codes[2]))["lms"]);
     let (on, off) = (cones(numbers(&stimulus["stimulus"])), cones(numbers(&stimulus["background"])));
     assert_near(&numbers(&stimulus["achieved"]), &[0, 1, 2].map(|cone| on[cone] / off[cone] - 1.0), 1e-9);
     for result in [shown, stimulus, lab.json("predict p.ron 0,0,0")] {

@@ -108,7 +108,8 @@ fn a_two_degree_stimulus_leaks_at_ten_degrees() {
 #[test]
 fn smith_pokorny_agrees_with_psychopy() {
     let h = Model::ideal(2.2).cone_matrix(Observer::SmithPokorny).unwrap();
-    let contrast = h.excitation([1.0, -0.3119, 0.0176].map(|signed| 0.5 + signed / 2.0)).contrast_on(h.excitation([0.5; 3]));
+    let contrast =
+        h.excitation([1.0, -0.3119, 0.0176].map(|signed| 0.5 + signed / 2.0)).contrast_on(h.excitation([0.5; 3]));
     assert_near(&contrast.0, &[0.0688, -0.1250, 0.0], 0.001);
 }
 

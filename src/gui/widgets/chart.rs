@@ -23,14 +23,14 @@ pub fn chart(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace) {
         let mut plot = Plot::new("plot")
             .height(CHART_HEIGHT)
             .allow_scroll(false)
-.x_grid_spacer(grid)
-.y_grid_spacer(grid)
-.grid_fade(0.0)
+            .x_grid_spacer(grid)
+            .y_grid_spacer(grid)
+            .grid_fade(0.0)
             .grid_color(theme::colours(ui).line)
             .y_axis_min_width(30.0)
             .x_axis_formatter(|mark, _| tick_label(mark))
-.y_axis_formatter(|mark, _| tick_label(mark))
-.x_axis_label(RichText::new(&chart.x_label).small())
+            .y_axis_formatter(|mark, _| tick_label(mark))
+            .x_axis_label(RichText::new(&chart.x_label).small())
             .y_axis_label(RichText::new(&chart.y_label).small());
         if chart.equal_axes {
             plot = plot.data_aspect(1.0);
