@@ -4,6 +4,8 @@ mod alone;
 mod monitor;
 mod paint;
 mod stage;
+#[cfg(target_os = "linux")]
+mod x11;
 
 use std::sync::Arc;
 
@@ -13,6 +15,8 @@ use crate::screen::Screen;
 pub use alone::run_alone;
 pub use monitor::{Monitor, choose, monitors};
 use stage::{Stage, StageScreen};
+
+const TITLE: &str = "isocone patch";
 
 /// A key that the user pressed in the patch window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +33,7 @@ pub fn native_options(viewport: ViewportBuilder) -> eframe::NativeOptions {
 }
 
 fn bare_window() -> ViewportBuilder {
-    ViewportBuilder::default().with_title("isocone patch").with_decorations(false).with_always_on_top()
+    ViewportBuilder::default().with_title(TITLE).with_decorations(false).with_always_on_top()
 }
 
 /// A patch window that belongs to the main window. Dropping it closes it.

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use eframe::egui::{self, CursorIcon, Event, Key, Pos2, Vec2, ViewportCommand, ViewportId, WindowLevel};
 
 use super::paint::Picture;
+#[cfg(target_os = "linux")]
+use super::x11::Lookout;
 use super::{Monitor, PatchKey};
 use crate::cancel::{Cancel, POLL};
 use crate::screen::{Mode, Scene, Screen, ScreenError};
@@ -40,11 +42,23 @@ struct State {
     last_placed: Option<Instant>,
     hidden: bool,
     closed: bool,
+    #[cfg(target_os = "linux")]
+    lookout: Option<Lookout>,
 }
 
 impl State {
     fn is_pending(&self) -> bool {
         matches!(self.progress, Progress::Wanted | Progress::Drawn(_))
+    }
+
+    #[cfg(target_os = "linux")]
+    fn x_server_agrees(&mut self, ctx: &egui::Context) -> bool {
+        let on_x11 = ctx.input(|input| input.viewport().inner_rect.is_some());
+        if on_x11 && self.lookout.is_none() {
+            self.lookout = Lookout::find();
+        }
+        let verdict = self.lookout.as_mut().map_or(Ok(true), Lookout::stayed_in_sight);
+        verdict.inspect_err(|_| self.lookout = None).unwrap_or(false)
     }
 
     fn uncover(&mut self) {
@@ -86,7 +100,7 @@ impl Stage {
     /// Whether there should be a window now.
     pub fn is_wanted(&self) -> bool {
         let state = self.state();
-        state.picture.is_some() && !state.hidden
+        state.picture.is_some() && !state.hidden && !state.closed
     }
 
     pub fn is_closed(&self) -> bool {
@@ -117,7 +131,10 @@ impl Stage {
         if let Some(picture) = &state.picture {
             picture.paint(ctx, self.monitor.size);
         }
-        if self.is_covered_by(ctx) {
+        let covered = self.is_covered_by(ctx);
+        #[cfg(target_os = "linux")]
+        let covered = covered && state.x_server_agrees(ctx);
+        if covered {
             state.cover(ctx.cumulative_frame_nr());
         } else {
             state.uncover();
