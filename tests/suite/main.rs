@@ -2,7 +2,14 @@
 //! Python package; `.ci/run` runs them all.
 
 mod commands;
+mod drivers;
+#[cfg(unix)]
+mod emulators;
 mod known_answers;
+#[cfg(all(target_os = "linux", feature = "gui"))]
+mod patch_window;
+#[cfg(all(target_os = "linux", feature = "gui"))]
+mod real_screen;
 mod runs;
 mod support;
 #[cfg(feature = "gui")]

@@ -1,7 +1,13 @@
 //! Helpers that several tests share.
 
+#[cfg(unix)]
+pub mod background;
+#[cfg(unix)]
+pub mod emulated;
 pub mod lab;
 pub mod truth;
+#[cfg(all(target_os = "linux", feature = "gui"))]
+pub mod x_server;
 
 /// Property tests give the same cases on every run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
