@@ -6,9 +6,9 @@ use super::meter::{MeterOptions, narrate};
 use super::output::{Printer, note};
 use super::{Outcome, show, values};
 use crate::colour::Observer;
-use crate::display::{Levels, Region};
+use crate::display::{Levels, Phosphors, Region};
 use crate::files::Destination;
-use crate::profile::Setup;
+use crate::profile::{Profile, Setup};
 use crate::profile::folder::journal_path;
 use crate::session::{Job, Plan, PlanKind};
 use crate::view::number::span;
@@ -27,6 +27,9 @@ pub struct Options {
     /// Replace an existing profile or unfinished run
     #[arg(long)]
     force: bool,
+    /// With a meter that gives no spectra, borrow this profile's [default: a typical CRT's]
+    #[arg(long, value_name = "P.ron")]
+    borrow: Option<PathBuf>,
     /// The lab's name for the display
     #[arg(long, value_name = "TEXT")]
     name: Option<String>,
@@ -75,7 +78,11 @@ pub fn run(options: Options, printer: Printer) -> Outcome {
     let plan = Plan::new(options.plan, &setup);
     let (count, time) = (plan.steps.len(), options.meter.equipment().time_for(plan.steps.len()));
     let output = Destination { path: options.output.clone(), replace: options.force };
-    let job = Job { setup, plan, warm_up: options.meter.warm_up(), output, resume: options.resume }.prepare()?;
+    let lender = match &options.borrow {
+Some(path) => Profile::load(path)?.phosphors()?,
+None => Phosphors::default(),
+};
+    let job = Job { setup, plan, lender, warm_up: options.meter.warm_up(), output, resume: options.resume }.prepare()?;
     if !options.resume {
         note(format_args!("{count} readings, about {}", span(time)));
     }

@@ -36,7 +36,7 @@ enum Command {
     #[cfg(feature = "gui")]
     Gui(window::Options),
     /// Measure a display and save its profile
-    Calibrate(calibrate::Options),
+    Calibrate(Box<calibrate::Options>),
     /// Print a profile: light, curves, H and checks
     Show(show::ProfileOptions),
     /// The light of some codes
@@ -68,7 +68,7 @@ fn run(arguments: Arguments) -> Outcome {
         None => Err("this build has no window: see isocone --help for its commands".into()),
         #[cfg(feature = "gui")]
         Some(Command::Gui(options)) => window::run(options),
-        Some(Command::Calibrate(options)) => calibrate::run(options, printer),
+        Some(Command::Calibrate(options)) => calibrate::run(*options, printer),
         Some(Command::Show(options)) => show::run(&options, printer),
         Some(Command::Predict(options)) => predict::run(&options, printer),
         Some(Command::Isolate(options)) => isolate::run(&options, printer),

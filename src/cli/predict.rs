@@ -25,30 +25,21 @@ pub struct Options {
 pub fn run(options: &Options, printer: Printer) -> Outcome {
     let (profile, observer) = (options.source.load()?, options.source.observer);
     let levels = levels_of(options.codes, profile.depth())?;
-    let light = profile.model.light(levels);
-    let (xyz, lms) = (Xyz::of(&light), observer.excitation(&light));
-    let palette = Palette::new(&profile.model, observer, profile.depth(), options.background)?;
-    let contrast = palette.contrast_of(options.codes)?;
-    let fields = json!({
-        "luminance": xyz.luminance(),
-        "xy": xyz.xy(),
-        "lms": lms,
-        "intensity": profile.model.intensities(levels),
-        "background": palette.background(),
-        "contrast": contrast,
-    });
+    let model = &profile.model;
+    let luminance = model.luminance(levels).ok_or("only greys were measured, so only greys can be predicted")?;
+    let mut fields = json!({ "luminance": luminance, "xy": null, "lms": null, "intensity": model.intensities(levels) });
     let mut table = Table::new(format!("Light of {}, {observer}", triplet(options.codes)), &[]);
-    table
-        .fact("Luminance", format!("{} cd/m²", significant(xyz.luminance(), 5)))
-        .fact("x, y", xyz.xy().map(|[x, y]| format!("{x:.4}, {y:.4}")).unwrap_or_default())
-        .fact("L, M, S", lms.0.map(|cone| significant(cone, 5)).join(", "))
-        .fact(
-            &format!("Contrast on {}", triplet(palette.background())),
-            contrast.0.map(signed_percent).join(", ") + " %",
-        );
-    printer.print(
-        with_source(&profile, observer, fields),
-        &format!("{}{table}", source_line(&profile)),
-        &profile.labels(),
-    )
+    table.fact("Luminance", format!("{} cd/m²", significant(luminance, 5)));
+    if let Ok(light) = model.light(levels) {
+        let (xy, lms) = (Xyz::of(&light).xy(), observer.excitation(&light));
+        let palette = Palette::new(model, observer, profile.depth(), options.background)?;
+        let contrast = palette.contrast_of(options.codes)?;
+        (fields["xy"], fields["lms"]) = (json!(xy), json!(lms));
+        (fields["background"], fields["contrast"]) = (json!(palette.background()), json!(contrast));
+        table
+            .fact("x, y", xy.map(|[x, y]| format!("{x:.4}, {y:.4}")).unwrap_or_default())
+            .fact("L, M, S", lms.0.map(|cone| significant(cone, 5)).join(", "))
+            .fact(&format!("Contrast on {}", triplet(palette.background())), contrast.0.map(signed_percent).join(", ") + " %");
+    }
+    printer.print(with_source(&profile, observer, fields), &format!("{}{table}", source_line(&profile)), &profile.labels())
 }

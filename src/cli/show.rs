@@ -6,8 +6,8 @@ use serde_json::{Map, Value, json};
 
 use super::Outcome;
 use super::output::{Printer, join};
-use crate::colour::{Observer, Spectrum, Xyz};
-use crate::display::Levels;
+use crate::colour::{Observer, Xyz};
+use crate::display::{ConeMatrix, Levels};
 use crate::profile::{Profile, ProfileError};
 use crate::view::display as view;
 
@@ -34,6 +34,7 @@ pub fn with_source(profile: &Profile, observer: Observer, fields: Value) -> Valu
         "display": profile.name(),
         "date": profile.conditions.date,
         "simulated": profile.is_simulated(),
+        "estimated": profile.borrowed().is_some(),
         "observer": observer.to_string(),
     });
     if let (Some(all), Value::Object(fields)) = (all.as_object_mut(), fields) {
@@ -53,7 +54,8 @@ pub fn run(options: &ProfileOptions, printer: Printer) -> Outcome {
 
 pub fn print(profile: &Profile, observer: Observer, printer: Printer) -> Outcome {
     let model = &profile.model;
-    let matrix = model.cone_matrix(observer)?;
+    let spectra = model.spectra().ok();
+let matrix = spectra.map(|_| model.cone_matrix(observer)).transpose()?;
     let top = profile.depth().max_code();
     let level = |drive: Option<f64>| drive.map(|drive| (drive * Levels::MAX).round());
     let checks: Map<String, Value> = profile
@@ -65,15 +67,12 @@ pub fn print(profile: &Profile, observer: Observer, printer: Printer) -> Outcome
         })
         .collect();
     let fields = json!({
-        "H": matrix.rows(),
-        "H_inverse": matrix.inverse_rows(),
-        "condition_number": matrix.condition_number(),
-        "ambient_lms": matrix.ambient(),
-        "luminance": {
-            "guns": model.spectra.guns.each_ref().map(Spectrum::luminance),
-            "ambient": model.spectra.ambient.luminance(),
-        },
-        "xy": model.spectra.guns.each_ref().map(|gun| Xyz::of(gun).xy()),
+        "H": matrix.as_ref().map(ConeMatrix::rows),
+        "H_inverse": matrix.as_ref().map(ConeMatrix::inverse_rows),
+        "condition_number": matrix.as_ref().map(ConeMatrix::condition_number),
+        "ambient_lms": matrix.as_ref().map(ConeMatrix::ambient),
+        "luminance": model.luminances(),
+        "xy": spectra.map(|spectra| spectra.guns.each_ref().map(|gun| Xyz::of(gun).xy())),
         "gamma": model.guns.each_ref().map(|gun| json!({
             "alpha": gun.power_law.alpha,
             "gamma": gun.power_law.gamma,
@@ -88,9 +87,8 @@ pub fn print(profile: &Profile, observer: Observer, printer: Printer) -> Outcome
         "readings": profile.readings.len(),
         "conditions": profile.conditions,
     });
-    let [h, inverse] = view::matrices(&matrix, observer);
-    let (light, laws) = (view::lights(profile), view::power_laws(model));
-    let left_out = view::left_out(&profile.readings);
-    let text = join(&[view::conditions(profile), light, laws, h, inverse, view::checks(profile), left_out]);
-    printer.print(with_source(profile, observer, fields), &text, &profile.warnings())
+    let mut tables = vec![view::conditions(profile), view::lights(profile), view::power_laws(model)];
+    tables.extend(matrix.iter().flat_map(|matrix| view::matrices(profile, matrix, observer)));
+    tables.extend([view::checks(profile), view::left_out(&profile.readings)]);
+    printer.print(with_source(profile, observer, fields), &join(&tables), &profile.warnings())
 }

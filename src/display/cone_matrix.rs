@@ -12,7 +12,7 @@ use crate::colour::{Contrast, Excitation};
 /// let rows = [[0.2732, 0.9922, 0.1466], [0.1034, 0.9971, 0.2123], [0.0117, 0.1047, 1.0]];
 /// let h = ConeMatrix::new(rows, Excitation([0.0; 3]))?;
 /// assert!((h.excitation([0.5; 3]).0[0] - 0.706).abs() < 1e-9);
-/// # Ok::<(), isocone::display::SingularMatrix>(())
+/// # Ok::<(), isocone::display::ModelError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ConeMatrix {
@@ -21,20 +21,24 @@ pub struct ConeMatrix {
     ambient: Vector3<f64>,
 }
 
-/// The guns cannot move the three cones independently.
+/// Why a model gives no cone excitations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "H is singular: the three guns do not give three different colours, so no cone can be isolated. \
-     Check that the display is in colour and that each gun works"
-)]
-pub struct SingularMatrix;
+pub enum ModelError {
+    #[error(
+        "H is singular: the three guns do not give three different colours, so no cone can be isolated. \
+         Check that the display is in colour and that each gun works"
+    )]
+    Singular,
+    #[error("this profile has luminances but no spectra, so it has no colours or cone excitations until it borrows some")]
+    NoSpectra,
+}
 
 impl ConeMatrix {
     /// Real displays give about 20. Past this, a meter's noise decides the inverse.
     const MAX_CONDITION: f64 = 500.0;
 
     /// From H's rows (L, M, S), whose columns are red, green and blue.
-    pub fn new(rows: [[f64; 3]; 3], ambient: Excitation) -> Result<Self, SingularMatrix> {
+    pub fn new(rows: [[f64; 3]; 3], ambient: Excitation) -> Result<Self, ModelError> {
         let h = Matrix3::from(rows).transpose();
         // A gun that is merely dim must not count as singular, so compare directions only.
         let directions = Matrix3::from_columns(&[0, 1, 2].map(|gun| h.column(gun).normalize()));
@@ -43,7 +47,7 @@ impl ConeMatrix {
             Some(inverse) if condition.is_some_and(|condition| condition < Self::MAX_CONDITION) => {
                 Ok(Self { h, inverse, ambient: ambient.0.into() })
             }
-            _ => Err(SingularMatrix),
+            _ => Err(ModelError::Singular),
         }
     }
 

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use serde::{Deserialize, Serialize};
 
 use super::gamma::{Curve, PowerLaw};
-use super::{ConeMatrix, Depth, Gun, Levels, SingularMatrix};
+use super::{ConeMatrix, Depth, Emission, Gun, Levels, Luminances, ModelError, Spectra};
 use crate::colour::{Observer, Spectrum, typical_crt_phosphors};
 
 /// How one gun's light follows its level.
@@ -20,20 +20,11 @@ pub struct GunModel {
     pub curve: Curve,
 }
 
-/// The colours of a display's light.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Spectra {
-    /// The columns of M: each gun at full drive, less the ambient.
-    pub guns: [Spectrum; 3],
-    /// The light of a black patch.
-    pub ambient: Spectrum,
-}
-
 /// A display's light at any levels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Model {
     pub guns: [GunModel; 3],
-    pub spectra: Spectra,
+    pub emission: Emission,
 }
 
 impl Model {
@@ -46,7 +37,8 @@ impl Model {
             curve: Curve::power(gamma),
         };
         let guns = typical_crt_phosphors().clone();
-        Self { guns: from_fn(|_| gun.clone()), spectra: Spectra { ambient: guns[0].scaled(0.0), guns } }
+let dark = guns[0].scaled(0.0);
+        Self { guns: from_fn(|_| gun.clone()), emission: Spectra::measured(guns, dark).into() }
     }
 
     pub fn curve(&self, gun: Gun) -> &Curve {
@@ -75,15 +67,37 @@ impl Model {
         self.nearest_codes([0.5; 3], depth)
     }
 
-    /// The light at the given levels, with the ambient counted once.
-    pub fn light(&self, levels: Levels) -> Spectrum {
-        let Spectra { guns, ambient } = &self.spectra;
-        guns.iter().zip(self.intensities(levels)).fold(ambient.clone(), |sum, (gun, share)| sum.plus(share, gun))
+    pub fn spectra(&self) -> Result<&Spectra, ModelError> {
+        match &self.emission {
+            Emission::Spectra(spectra) => Ok(spectra),
+            Emission::Luminances(_) => Err(ModelError::NoSpectra),
+        }
+    }
+
+    pub fn luminances(&self) -> Luminances {
+        match &self.emission {
+            Emission::Spectra(spectra) => spectra.luminances(),
+            Emission::Luminances(luminances) => *luminances,
+        }
+    }
+
+    /// In cd/m². Where only greys were measured, only greys are known.
+    pub fn luminance(&self, levels: Levels) -> Option<f64> {
+        let (Luminances { guns, white, ambient }, intensities) = (self.luminances(), self.intensities(levels));
+        match guns {
+            Some(guns) => Some(ambient + (0..3).map(|gun| guns[gun] * intensities[gun]).sum::<f64>()),
+            None => (levels == Levels::grey(levels.0[0])).then(|| ambient + (white - ambient) * intensities[0]),
+        }
+    }
+
+    /// The light at the given levels.
+    pub fn light(&self, levels: Levels) -> Result<Spectrum, ModelError> {
+        Ok(self.spectra()?.mix(self.intensities(levels)))
     }
 
     /// H = BᵀM for an observer.
-    pub fn cone_matrix(&self, observer: Observer) -> Result<ConeMatrix, SingularMatrix> {
-        let Spectra { guns, ambient } = &self.spectra;
+    pub fn cone_matrix(&self, observer: Observer) -> Result<ConeMatrix, ModelError> {
+        let Spectra { guns, ambient, .. } = self.spectra()?;
         let columns = guns.each_ref().map(|gun| observer.excitation(gun).0);
         ConeMatrix::new(from_fn(|cone| from_fn(|gun| columns[gun][cone])), observer.excitation(ambient))
     }

@@ -59,6 +59,11 @@ pub(super) struct Basis {
 }
 
 impl Basis {
+    /// Whether the meter tells colours apart.
+    pub fn has_colour(&self) -> bool {
+        self.guns.iter().any(|gun| gun.x != 0.0)
+    }
+
     /// The signal of the guns at the given intensities.
     pub fn mix(&self, intensities: [f64; 3]) -> Signal {
         self.ambient + Matrix3::from_columns(&self.guns) * Signal::from(intensities)

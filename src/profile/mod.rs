@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::display::checks::{Check, Verdict};
-use crate::display::{self, Depth, Fill, FitError, Levels, Model, Patch, Reading, Region};
+use crate::display::{self, Borrowed, Depth, Fill, FitError, Levels, Model, ModelError, Patch, Phosphors, Reading, Region};
 use crate::instrument::Identity;
 use crate::screen::Mode;
 
@@ -107,9 +107,9 @@ impl Profile {
         }
     }
 
-    /// Fits a profile to readings.
-    pub fn fit(conditions: Conditions, mut readings: Vec<Reading>, incidents: Vec<Incident>) -> Result<Self, FitError> {
-        let display::Calibration { model, checks, outliers, warnings } = display::calibrate(&readings)?;
+    /// Fits a profile to readings. `lender` gives the spectra where the meter gave none.
+    pub fn fit(conditions: Conditions, mut readings: Vec<Reading>, incidents: Vec<Incident>, lender: &Phosphors) -> Result<Self, FitError> {
+        let display::Calibration { model, checks, outliers, warnings } = display::calibrate(&readings, lender)?;
         for index in outliers {
             readings[index].rejected = Some(Self::OUTLIER.into());
         }
@@ -130,6 +130,18 @@ impl Profile {
         self.conditions.origin == Origin::Simulated
     }
 
+    /// Where the spectra come from, if not from this display.
+    pub fn borrowed(&self) -> Option<&Borrowed> {
+        self.model.spectra().ok()?.borrowed.as_ref()
+    }
+
+    /// This display's spectra, for another to borrow.
+    pub fn phosphors(&self) -> Result<Phosphors, ModelError> {
+        let own = || format!("{} ({})", self.name(), self.conditions.date.strftime("%Y-%m-%d"));
+        let name = self.borrowed().map_or_else(own, |borrowed| borrowed.from.clone());
+        Ok(Phosphors { name, guns: self.model.spectra()?.guns.clone() })
+    }
+
     /// The worst verdict of the checks that were measured.
     pub fn verdict(&self) -> Option<Verdict> {
         self.checks.iter().map(|check| check.verdict).max()
@@ -138,11 +150,15 @@ impl Profile {
     /// What must go with every number that comes from this profile.
     pub fn labels(&self) -> Vec<String> {
         let simulated = self.is_simulated().then(|| "simulated display: these numbers describe no real screen".into());
+        let estimated = self.borrowed().map(|Borrowed { from, matches_chromaticity }| {
+            let matched = if *matches_chromaticity { "colours" } else { "luminances" };
+            format!("H is an estimate: the spectra are borrowed from {from} and matched to the measured {matched}")
+        });
         let doubts = self.checks.iter().filter(|check| check.verdict != Verdict::Pass).map(|check| {
             let outcome = if check.verdict == Verdict::Fail { "failed" } else { "doubtful" };
             format!("{outcome} check, {}: {}", check.assumption.title().to_lowercase(), check.finding)
         });
-        simulated.into_iter().chain(doubts).collect()
+        simulated.into_iter().chain(estimated).chain(doubts).collect()
     }
 
     /// The labels, and what the fit had to say.

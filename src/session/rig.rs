@@ -139,6 +139,7 @@ impl Rig {
         tell: &mut dyn FnMut(Event),
     ) -> Result<(), RunError> {
         control.begin_hold()?;
+        let patch = Patch { levels: Levels::WHITE, ..patch };
         let caption = format!("{} Enter goes on, Escape leaves.", hold.instruction());
         match self.screen.show(&Scene::Target { patch, caption }, control.interrupt()) {
             Ok(()) | Err(ScreenError::Cancelled(_)) => tell(Event::Held(hold)),

@@ -5,7 +5,7 @@ mod palette;
 
 pub use palette::{Palette, Stimulus};
 
-use crate::display::{Depth, Gun, Levels, SingularMatrix};
+use crate::display::{Depth, Gun, Levels, ModelError};
 
 /// Why a stimulus cannot be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -23,7 +23,7 @@ pub enum StimulusError {
     #[error("a contrast must be a finite number")]
     NotFinite,
     #[error(transparent)]
-    Singular(#[from] SingularMatrix),
+    Model(#[from] ModelError),
 }
 
 /// Fails if a code is beyond the screen's depth.

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use super::gamut::reach;
 use super::{StimulusError, levels_of};
 use crate::colour::{CONE_NAMES, Contrast, Excitation, Observer};
-use crate::display::{ConeMatrix, Depth, Levels, Model};
+use crate::display::{ConeMatrix, Depth, Levels, Model, Spectra};
 
 /// A display, an observer and a background: all that is needed to go between contrast and codes.
 ///
@@ -23,6 +23,7 @@ use crate::display::{ConeMatrix, Depth, Levels, Model};
 #[derive(Clone, Debug)]
 pub struct Palette<'a> {
     model: &'a Model,
+    spectra: &'a Spectra,
     matrix: ConeMatrix,
     depth: Depth,
     background: [u16; 3],
@@ -55,7 +56,7 @@ impl<'a> Palette<'a> {
         let excitation = matrix.excitation(intensities);
         match excitation.0.iter().position(|&cone| cone <= 0.0) {
             Some(cone) => Err(StimulusError::DarkBackground(CONE_NAMES[cone])),
-            None => Ok(Self { model, matrix, depth, background, intensities, excitation }),
+            None => Ok(Self { model, spectra: model.spectra()?, matrix, depth, background, intensities, excitation }),
         }
     }
 
@@ -65,7 +66,7 @@ impl<'a> Palette<'a> {
 
     /// The luminance of some codes, in cd/m².
     pub fn luminance(&self, codes: [u16; 3]) -> f64 {
-        self.model.light(Levels::from_codes(codes, self.depth)).luminance()
+        self.spectra.mix(self.model.intensities(Levels::from_codes(codes, self.depth))).luminance()
     }
 
     /// The contrast that some codes have on the background.

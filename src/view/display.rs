@@ -4,7 +4,7 @@ use super::number::{local_time, significant, triplet};
 use super::{Chart, Ink, Stroke, Table};
 use crate::colour::{CONE_NAMES, Observer, Spectrum, Xyz, spectrum_locus};
 use crate::display::gamma::brightness;
-use crate::display::{ConeMatrix, Gun, Levels, Model, Purpose, Reading};
+use crate::display::{ConeMatrix, Gun, Levels, Luminances, Model, Purpose, Reading, Spectra};
 use crate::profile::{Conditions, Profile};
 
 const LEVEL_AXIS: &str = "Level (0-255)";
@@ -32,20 +32,28 @@ pub fn conditions(profile: &Profile) -> Table {
 /// Luminance and chromaticity of the guns, white, black and the usual background.
 pub fn lights(profile: &Profile) -> Table {
     let model = &profile.model;
-    let mut table = Table::new("Light", &["", "cd/m²", "x", "y"]);
-    let mut add = |name: String, light: &Spectrum| {
-        let xyz = Xyz::of(light);
-        let xy = xyz.xy().map_or([String::new(), String::new()], |xy| xy.map(|value| format!("{value:.4}")));
-        table.row(name, [significant(xyz.luminance(), 4)].into_iter().chain(xy));
+    let half = model.half_light(profile.depth());
+    let mut table = Table::new(estimated("Light", profile), &["", "cd/m²", "x", "y"]);
+    let mut add = |name: String, luminance: Option<f64>, light: Option<&Spectrum>| {
+        let xy = light.and_then(|light| Xyz::of(light).xy()).into_iter().flatten().map(|value| format!("{value:.4}"));
+        if let Some(luminance) = luminance {
+            table.row(name, [significant(luminance, 4)].into_iter().chain(xy));
+        }
     };
     for gun in Gun::ALL {
-        add(gun.to_string(), &model.spectra.guns[gun.index()]);
+        let luminance = model.luminances().guns.map(|guns| guns[gun.index()]);
+        add(gun.to_string(), luminance, model.spectra().ok().map(|spectra| &spectra.guns[gun.index()]));
     }
-    add("ambient".into(), &model.spectra.ambient);
-    add("white".into(), &model.light(Levels::WHITE));
-    let half = model.half_light(profile.depth());
-    add(format!("half light, {}", triplet(half)), &model.light(Levels::from_codes(half, profile.depth())));
+    let half = (format!("half light, {}", triplet(half)), Levels::from_codes(half, profile.depth()));
+    for (name, levels) in [("ambient".into(), Levels::BLACK), ("white".into(), Levels::WHITE), half] {
+        add(name, model.luminance(levels), model.light(levels).ok().as_ref());
+    }
     table
+}
+
+/// A title that says so if its numbers rest on borrowed spectra.
+pub fn estimated(title: &str, profile: &Profile) -> String {
+    if profile.borrowed().is_some() { format!("{title} (colours estimated)") } else { title.into() }
 }
 
 pub fn power_laws(model: &Model) -> Table {
@@ -63,10 +71,10 @@ pub fn power_laws(model: &Model) -> Table {
 }
 
 /// H and its inverse.
-pub fn matrices(matrix: &ConeMatrix, observer: Observer) -> [Table; 2] {
+pub fn matrices(profile: &Profile, matrix: &ConeMatrix, observer: Observer) -> [Table; 2] {
     let guns = Gun::ALL.map(Gun::name);
     let fill = |title: String, columns: [&str; 3], names: [&str; 3], rows: [[f64; 3]; 3]| {
-        let mut table = Table::new(title, &["", columns[0], columns[1], columns[2]]);
+        let mut table = Table::new(estimated(&title, profile), &["", columns[0], columns[1], columns[2]]);
         for (name, row) in names.into_iter().zip(rows) {
             table.row(name, row.map(|value| significant(value, 5)));
         }
@@ -110,12 +118,12 @@ pub fn spectral_chart(title: &str) -> Chart {
     Chart::new(title, "Wavelength (nm)", "Radiance (mW/sr/m²/nm)")
 }
 
-pub fn spectra(model: &Model) -> Chart {
-    let mut chart = spectral_chart("Phosphor spectra");
+pub fn spectra(spectra: &Spectra) -> Chart {
+    let mut chart = spectral_chart(if spectra.borrowed.is_some() { "Borrowed spectra" } else { "Phosphor spectra" });
     for gun in Gun::ALL {
-        chart.add(gun.name(), gun, Stroke::Line, spectrum_points(&model.spectra.guns[gun.index()]));
+        chart.add(gun.name(), gun, Stroke::Line, spectrum_points(&spectra.guns[gun.index()]));
     }
-    chart.add("ambient", Ink::Faint, Stroke::Line, spectrum_points(&model.spectra.ambient));
+    chart.add("ambient", Ink::Faint, Stroke::Line, spectrum_points(&spectra.ambient));
     chart
 }
 
@@ -130,8 +138,8 @@ fn ramp(readings: &[Reading], gun: Gun, kept: bool) -> impl Iterator<Item = [f64
 
 /// A gun's readings as level and relative intensity.
 fn relative_ramp(profile: &Profile, gun: Gun, kept: bool) -> impl Iterator<Item = [f64; 2]> {
-    let spectra = &profile.model.spectra;
-    let (ambient, full) = (spectra.ambient.luminance(), spectra.guns[gun.index()].luminance());
+    let Luminances { guns, white, ambient } = profile.model.luminances();
+    let full = guns.map_or(white - ambient, |guns| guns[gun.index()]);
     ramp(&profile.readings, gun, kept).map(move |[level, luminance]| [level, (luminance - ambient) / full])
 }
 
@@ -188,20 +196,20 @@ pub fn residuals(profile: &Profile) -> Chart {
     chart
 }
 
-pub fn gamut(model: &Model) -> Chart {
+pub fn gamut(spectra: &Spectra) -> Chart {
     let mut chart = Chart { equal_axes: true, ..Chart::new("Gamut", "CIE 1931 x", "CIE 1931 y") };
-    let corners = model.spectra.guns.each_ref().map(|gun| Xyz::of(gun).xy());
+    let corners = spectra.guns.each_ref().map(|gun| Xyz::of(gun).xy());
     chart.add("spectrum locus", Ink::Faint, Stroke::Line, spectrum_locus().chain(spectrum_locus().take(1)));
     chart.add("display", Ink::Plain, Stroke::Line, corners.iter().chain(&corners[..1]).flatten().copied());
     for gun in Gun::ALL {
         chart.add(gun.name(), gun, Stroke::Markers, corners[gun.index()]);
     }
-    chart.add("white", Ink::Accent, Stroke::Markers, Xyz::of(&model.light(Levels::WHITE)).xy());
+    chart.add("white", Ink::Accent, Stroke::Markers, Xyz::of(&spectra.mix([1.0; 3])).xy());
     chart
 }
 
 /// Which calibration this is, in a line.
 pub fn caption(profile: &Profile) -> String {
     let kind = if profile.is_simulated() { "simulated" } else { "calibrated" };
-    format!("{}, {kind} {}", profile.name(), local_time(profile.conditions.date))
+    estimated(&format!("{}, {kind} {}", profile.name(), local_time(profile.conditions.date)), profile)
 }

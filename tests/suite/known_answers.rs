@@ -1,7 +1,7 @@
 //! Published and independently computed figures: Wandell's chapter 2, and Brainard's typical CRT.
 
 use isocone::colour::{Contrast, Excitation, Observer, Xyz};
-use isocone::display::{ConeMatrix, Depth, Gun, Levels, Model, gamma};
+use isocone::display::{ConeMatrix, Depth, Gun, Levels, Model, Spectra, gamma};
 use isocone::stimulus::{Palette, StimulusError};
 use proptest::prelude::*;
 
@@ -14,6 +14,13 @@ const L_TEN: Contrast = Contrast([0.1, 0.0, 0.0]);
 /// At 16 bits, the background is half light to five digits.
 fn fine(model: &Model, observer: Observer) -> Palette<'_> {
     Palette::new(model, observer, Depth::try_from(16).unwrap(), None).unwrap()
+}
+
+fn changed(change: impl FnOnce(&mut Spectra)) -> Model {
+    let model = Model::ideal(2.2);
+    let mut spectra = model.spectra().unwrap().clone();
+    change(&mut spectra);
+    Model { emission: spectra.into(), ..model }
 }
 
 #[test]
@@ -39,7 +46,7 @@ fn the_cone_tables_have_their_published_values() {
 #[test]
 fn the_typical_crt() {
     let model = Model::ideal(2.2);
-    let guns = model.spectra.guns.each_ref().map(Xyz::of);
+    let guns = model.spectra().unwrap().guns.each_ref().map(Xyz::of);
     assert_near(&guns.map(Xyz::luminance), &[21.620, 69.751, 8.629], 0.001);
     let xy = [0.6189, 0.3440, 0.2765, 0.6049, 0.1512, 0.0611];
     assert_near(guns.map(|gun| gun.xy().unwrap()).as_flattened(), &xy, 0.0001);
@@ -89,9 +96,8 @@ fn rounded_codes_report_their_own_contrast() {
 #[test]
 fn ambient_light_counts_once() {
     let dark = Model::ideal(2.2);
-    let mut lit = dark.clone();
-    lit.spectra.ambient = dark.light(Levels::WHITE).scaled(0.02);
-    assert_near(&[lit.light(Levels::WHITE).luminance()], &[102.0], 1e-9);
+    let lit = changed(|spectra| spectra.ambient = spectra.mix([1.0; 3]).scaled(0.02));
+    assert_near(&[lit.light(Levels::WHITE).unwrap().luminance()], &[102.0], 1e-9);
     let codes = fine(&dark, Observer::default()).isolate(L_TEN).unwrap().codes;
     assert_near(&fine(&lit, Observer::default()).contrast_of(codes).unwrap().0, &[0.0962, 0.0, 0.0], 0.0001);
 }
@@ -115,11 +121,10 @@ fn smith_pokorny_agrees_with_psychopy() {
 
 #[test]
 fn guns_of_one_colour_are_singular() {
-    let mut model = Model::ideal(2.2);
-    model.spectra.guns[2] = model.spectra.guns[1].scaled(0.3);
-    assert!(model.cone_matrix(Observer::default()).unwrap_err().to_string().contains("singular"));
-    model.spectra.guns[2] = model.spectra.guns[1].scaled(0.0);
-    assert!(model.cone_matrix(Observer::default()).is_err());
+    for scale in [0.3, 0.0] {
+        let model = changed(|spectra| spectra.guns[2] = spectra.guns[1].scaled(scale));
+        assert!(model.cone_matrix(Observer::default()).unwrap_err().to_string().contains("singular"));
+    }
 }
 
 proptest! {

@@ -50,7 +50,7 @@ fn a_black_below_the_meters_range_is_not_taken_for_zero() {
     bench.room().floor = 1.0;
     let profile = quick(&bench).unwrap();
     let black = crt.light(&profile.conditions.setup.patch(Levels::BLACK), 0.0).luminance();
-    assert_near(&[profile.model.spectra.ambient.luminance()], &[black], 0.02);
+    assert_near(&[profile.model.luminances().ambient], &[black], 0.02);
     assert!(profile.fit_warnings[0].contains("extrapolated"));
     assert!(worst_error(&profile, &crt) < 0.01);
 }

@@ -3,6 +3,7 @@
 use nalgebra::Matrix3;
 
 use crate::display::Gun;
+use crate::display::gamma::{self, Sample};
 use crate::display::signal::{Point, Signal};
 
 /// The ambient as a weighted sum of readings, so that signal and spectrum come from one recipe.
@@ -17,7 +18,27 @@ pub(super) fn recipe(points: &[Point]) -> Vec<(Point, f64)> {
     blacks.iter().map(|&black| (black, 1.0 / blacks.len() as f64)).collect()
 }
 
-pub(super) fn signal_of(recipe: &[(Point, f64)]) -> Signal {
+pub(super) fn estimate(points: &[Point]) -> Signal {
+    let recipe = recipe(points);
+    if recipe.is_empty() && points.iter().all(|point| point.signal.x == 0.0) {
+        return Signal::new(0.0, foot_of_ramps(points), 0.0);
+    }
+    signal_of(&recipe)
+}
+
+/// A photometer's ramps all lie on one line, so only their curves can say where they begin.
+fn foot_of_ramps(points: &[Point]) -> f64 {
+    let foot = |gun: Gun| {
+        let sample = |point: &Point| Sample { drive: point.levels.drives()[gun.index()], reading: point.signal.y };
+        let samples: Vec<Sample> = points.iter().filter(|point| point.is_ramp_of(gun)).map(sample).collect();
+        gamma::fit(&samples).map_or(0.0, |fit| fit.black.max(0.0))
+    };
+    let mut feet = Gun::ALL.map(foot);
+    feet.sort_by(f64::total_cmp);
+    feet[1]
+}
+
+fn signal_of(recipe: &[(Point, f64)]) -> Signal {
     recipe.iter().map(|(point, weight)| point.signal * *weight).sum()
 }
 

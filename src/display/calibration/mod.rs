@@ -8,7 +8,7 @@ pub(super) use ramps::Ramps;
 
 use super::checks::{self, Check};
 use super::gamma::GammaError;
-use super::{Gun, GunModel, Light, Model, Reading, SingularMatrix};
+use super::{Gun, GunModel, Light, Model, Phosphors, Reading, ModelError};
 use crate::colour::Observer;
 
 /// What a run's readings say about the display.
@@ -34,10 +34,8 @@ pub enum FitError {
     DarkGun(Gun),
     #[error("the {0} gun: {1}")]
     Curve(Gun, GammaError),
-    #[error("the readings hold no spectra")]
-    NoSpectra,
     #[error(transparent)]
-    Singular(#[from] SingularMatrix),
+    Model(#[from] ModelError),
 }
 
 /// Fails unless white is clearly brighter than black, as it is when the meter sees the patch.
@@ -54,7 +52,9 @@ pub fn check_sight(black: &Light, white: &Light) -> Result<(), FitError> {
 }
 
 /// Fits the model to the kept readings and tests its assumptions.
-pub fn calibrate(readings: &[Reading]) -> Result<Calibration, FitError> {
+///
+/// `lender` gives the spectra where the meter gave none.
+pub fn calibrate(readings: &[Reading], lender: &Phosphors) -> Result<Calibration, FitError> {
     let ramps = Ramps::fit(readings)?;
     let guns = ramps.fits.each_ref().map(|fit| GunModel {
         power_law: fit.power_law,
@@ -62,7 +62,8 @@ pub fn calibrate(readings: &[Reading]) -> Result<Calibration, FitError> {
         saturated_from: fit.saturated_from,
         curve: fit.curve.clone(),
     });
-    let model = Model { guns, spectra: spectra::measured(readings, &ramps).ok_or(FitError::NoSpectra)? };
+    let spectra = spectra::measured(readings, &ramps).or_else(|| spectra::borrowed(&ramps.basis, lender));
+let model = Model { guns, emission: spectra.ok_or(ModelError::Singular)?.into() };
     model.cone_matrix(Observer::default())?;
 
     let mut warnings = Vec::new();

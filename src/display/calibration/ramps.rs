@@ -40,7 +40,7 @@ impl Ramps {
 
 /// Each gun from its highest level alone.
 fn rough_basis(points: &[Point]) -> Result<Basis, FitError> {
-    let ambient = ambient::signal_of(&ambient::recipe(points));
+    let ambient = ambient::estimate(points);
     let [red, green, blue] = Gun::ALL.map(|gun| {
         let ramp = || points.iter().filter(move |point| point.is_ramp_of(gun));
         let top = ramp().map(|point| point.levels.0[gun.index()]).fold(0.0, f64::max);

@@ -1,9 +1,9 @@
 //! The guns' spectra, from every reading of their ramps.
 
 use super::{Ramps, ambient};
-use crate::colour::Spectrum;
-use crate::display::signal::Point;
-use crate::display::{Gun, Reading, Spectra};
+use crate::colour::{Spectrum, Xyz};
+use crate::display::signal::{Basis, Point};
+use crate::display::{Gun, Luminances, Phosphors, Reading, Spectra};
 
 /// The spectra, if the meter gave any.
 pub(super) fn measured(readings: &[Reading], ramps: &Ramps) -> Option<Spectra> {
@@ -20,5 +20,13 @@ pub(super) fn measured(readings: &[Reading], ramps: &Ramps) -> Option<Spectra> {
         let shape = sum(&terms)?.plus(-terms.iter().map(|(_, weight)| weight).sum::<f64>(), &ambient);
         Some(shape.scaled(ramps.basis.guns[gun.index()].y / shape.luminance()))
     });
-    Some(Spectra { guns: [red?, green?, blue?], ambient })
+    Some(Spectra::measured([red?, green?, blue?], ambient))
+}
+
+/// Spectra that agree with all that a colorimeter or a photometer measured.
+pub(super) fn borrowed(basis: &Basis, lender: &Phosphors) -> Option<Spectra> {
+    if basis.has_colour() {
+        return lender.matching_colours(basis.guns.map(|gun| Xyz(gun.into())), Xyz(basis.ambient.into()));
+    }
+    Some(lender.matching_luminances(Luminances::of_guns(basis.guns.map(|gun| gun.y), basis.ambient.y)))
 }

@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use eframe::egui::{self, DragValue, TextEdit, Ui};
 
 use super::View;
+use crate::display::Phosphors;
 use crate::files::Destination;
 use crate::gui::Workspace;
 use crate::gui::measuring::{Log, Measuring};
@@ -23,6 +24,8 @@ pub struct Calibrate {
     setup: Setup,
     plan: PlanKind,
     warm_up_minutes: f64,
+    /// Whether a meter without spectra borrows the open profile's, or else a typical CRT's.
+    borrows_open_profile: bool,
     /// Empty for a fresh name in the lab's folder.
     output: String,
     run: Option<(Measuring<Profile>, PathBuf)>,
@@ -114,6 +117,11 @@ impl Calibrate {
         });
     }
 
+    fn lender(&self, workspace: &Workspace) -> Phosphors {
+        let open = workspace.profile().filter(|_| self.borrows_open_profile);
+        open.and_then(|profile| profile.phosphors().ok()).unwrap_or_default()
+    }
+
     fn fresh_output(&self, workspace: &Workspace) -> PathBuf {
         let unnamed = if workspace.station.equipment.instrument.needs_screen() { "display" } else { "simulated CRT" };
         fresh_path(&workspace.folder, if self.setup.display.is_empty() { unnamed } else { &self.setup.display })
@@ -186,6 +194,7 @@ impl Calibrate {
             plan: Plan::new(self.plan, &self.setup),
             warm_up: Duration::from_secs_f64(self.warm_up_minutes * 60.0),
             output: Destination { path: path.into(), replace: false },
+            lender: self.lender(workspace),
             resume,
         };
         let prepared = workspace.make_folder_for(path).map_err(RunError::from).and_then(|()| job.prepare());

@@ -17,13 +17,8 @@ impl View for Display {
             for warning in profile.warnings() {
                 widgets::warning(ui, &warning);
             }
-            let charts = [
-                view::curves(&profile),
-                view::stevens_brightness(model),
-                view::residuals(&profile),
-                view::spectra(model),
-                view::gamut(model),
-            ];
+            let mut charts = vec![view::curves(&profile), view::stevens_brightness(model), view::residuals(&profile)];
+            charts.extend(model.spectra().iter().flat_map(|spectra| [view::spectra(spectra), view::gamut(spectra)]));
             widgets::flow(ui, charts.len() + 1, |ui, index| match charts.get(index) {
                 Some(chart) => widgets::chart(ui, chart, workspace),
                 None => {
@@ -33,7 +28,7 @@ impl View for Display {
             observer_field(ui, workspace);
             let mut tables = Vec::new();
             match model.cone_matrix(workspace.observer) {
-                Ok(matrix) => tables.extend(view::matrices(&matrix, workspace.observer)),
+                Ok(matrix) => tables.extend(view::matrices(&profile, &matrix, workspace.observer)),
                 Err(error) => widgets::error(ui, &error.to_string()),
             }
             tables.extend([view::conditions(&profile), view::checks(&profile), view::left_out(&profile.readings)]);

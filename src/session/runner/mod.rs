@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::journal::OpenJournal;
 use super::{Control, Event, Hold, Journal, JournalError, Plan, Rig, RunError, Step};
-use crate::display::{FitError, Patch, Reading};
+use crate::display::{FitError, Patch, Phosphors, Reading};
 use crate::files::Destination;
 use crate::profile::folder::journal_path;
 use crate::profile::{Conditions, Incident, Profile, Setup};
@@ -20,6 +20,8 @@ pub struct Job {
     pub setup: Setup,
     pub plan: Plan,
     pub warm_up: Duration,
+    /// The spectra to borrow if the meter gives none.
+    pub lender: Phosphors,
     pub output: Destination,
     /// Go on with the unfinished run for `output`, under that run's own setup and plan.
     pub resume: bool,
@@ -87,7 +89,7 @@ impl Prepared {
             return Err(error);
         }
         let Journal { conditions, readings, incidents, .. } = run.log.journal.clone();
-        let profile = Profile::fit(conditions, readings, incidents)?;
+        let profile = Profile::fit(conditions, readings, incidents, &job.lender)?;
         profile.save(&job.output)?;
         run.log.discard()?;
         Ok(profile)

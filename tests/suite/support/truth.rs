@@ -16,7 +16,7 @@ pub fn worst_error(profile: &Profile, crt: &Crt) -> f64 {
         let full = truth(Levels::only(gun, 255.0));
         let range = (0..3).map(|cone| full[cone] - black[cone]).fold(0.0, f64::max);
         for levels in (0..=255).step_by(5).map(|level| Levels::only(gun, level.into())) {
-            let (real, predicted) = (truth(levels), cones(profile.model.light(levels)));
+            let (real, predicted) = (truth(levels), cones(profile.model.light(levels).unwrap()));
             worst = (0..3).map(|cone| (real[cone] - predicted[cone]).abs() / range).fold(worst, f64::max);
         }
     }
