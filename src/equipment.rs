@@ -4,8 +4,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::cancel::Cancel;
+use crate::instrument::manual::Keypad;
 use crate::instrument::{DRIVERS, Driver, Meter};
-use crate::screen::Screen;
+use crate::screen::{ExternalScreen, Loan, NoScreen, Screen, TableChoice};
 use crate::session::{Rig, RunError};
 use crate::sim::{Bench, Crt};
 
@@ -15,11 +16,13 @@ pub enum Instrument {
     /// The built-in CRT with a spectroradiometer. It needs no screen and no waiting.
     Simulated,
     Serial(&'static Driver),
+    /// Any meter, with each reading typed in.
+    Manual,
 }
 
 impl Instrument {
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Simulated].into_iter().chain(DRIVERS.iter().map(Self::Serial))
+        [Self::Simulated].into_iter().chain(DRIVERS.iter().map(Self::Serial)).chain([Self::Manual])
     }
 
     /// Its name on the command line.
@@ -27,6 +30,7 @@ impl Instrument {
         match self {
             Self::Simulated => "sim",
             Self::Serial(driver) => driver.name,
+            Self::Manual => "manual",
         }
     }
 
@@ -34,10 +38,11 @@ impl Instrument {
         match self {
             Self::Simulated => "Simulated CRT and meter",
             Self::Serial(driver) => driver.title,
+            Self::Manual => "Any meter, typed in",
         }
     }
 
-    pub fn needs_screen(self) -> bool {
+    pub fn is_real(self) -> bool {
         !matches!(self, Self::Simulated)
     }
 }
@@ -58,11 +63,26 @@ impl FromStr for Instrument {
     }
 }
 
-/// The meter, and how to use it.
+/// Where the patches of a real meter go.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Output {
+    /// A monitor of this computer.
+    #[default]
+    Monitor,
+    /// The script at this address.
+    External(String),
+    /// Nowhere: the meter reads whatever it is aimed at.
+    Nothing,
+}
+
+/// The meter and the screen, and how to use them.
 #[derive(Clone, Debug)]
 pub struct Equipment {
     pub instrument: Instrument,
     pub port: String,
+    pub output: Output,
+    /// `None` until the user has chosen.
+    pub video_table: Option<TableChoice>,
     pub refresh_hz: Option<f64>,
     pub settle: Duration,
     /// Whether someone is there to aim the meter.
@@ -74,6 +94,8 @@ impl Default for Equipment {
         Self {
             instrument: Instrument::Simulated,
             port: String::new(),
+            output: Output::Monitor,
+            video_table: None,
             refresh_hz: None,
             settle: Rig::DEFAULT_SETTLE,
             attended: true,
@@ -81,23 +103,20 @@ impl Default for Equipment {
     }
 }
 
-/// A connected meter that has no screen yet.
-pub struct Connected {
-    equipment: Equipment,
-    meter: Box<dyn Meter>,
-}
-
 impl Equipment {
-    /// The built-in rig, with fresh noise each time.
-    pub fn simulated_rig(&self) -> Rig {
-        let seed = jiff::Timestamp::now().as_nanosecond() as u64;
-        Rig { settle: self.settle, refresh_hz: self.refresh_hz, ..Bench::new(Crt::default(), seed).rig() }
+    /// Whether the rig must be given a patch window with [`Self::attach`].
+    pub fn needs_patch_window(&self) -> bool {
+        self.instrument.is_real() && self.output == Output::Monitor
     }
 
-    /// Connects to a real meter. The simulator has none, and gives `None`.
-    pub fn connect(&self, cancel: &Cancel) -> Result<Option<Connected>, RunError> {
-        let meter = match self.instrument {
-            Instrument::Simulated => return Ok(None),
+    /// Connects the meter, and an external screen if there is one. `keypad` serves a manual meter.
+    pub fn connect(&self, keypad: &Keypad, cancel: &Cancel) -> Result<Rig, RunError> {
+        let (settle, refresh_hz) = (self.settle, self.refresh_hz);
+        let meter: Box<dyn Meter> = match self.instrument {
+            Instrument::Simulated => {
+                let seed = jiff::Timestamp::now().as_nanosecond() as u64;
+                return Ok(Rig { settle, refresh_hz, ..Bench::new(Crt::default(), seed).rig() });
+            }
             Instrument::Serial(driver) if self.port.trim().is_empty() => {
                 return Err(RunError::Setup(format!(
                     "the {} needs a port, such as /dev/ttyUSB0 or COM3",
@@ -105,24 +124,34 @@ impl Equipment {
                 )));
             }
             Instrument::Serial(driver) => driver.connect(self.port.trim(), cancel)?,
+            Instrument::Manual => Box::new(keypad.clone()),
         };
-        Ok(Some(Connected { equipment: self.clone(), meter }))
+        let screen: Box<dyn Screen> = match &self.output {
+            Output::External(address) => Box::new(ExternalScreen::connect(address.trim(), cancel)?),
+            Output::Monitor | Output::Nothing => Box::new(NoScreen),
+        };
+        let attended = self.attended && self.output != Output::Nothing;
+        Ok(Rig { settle, refresh_hz, attended, ..Rig::new(meter, screen) })
+    }
+
+    /// Borrows the monitor under a patch window for the rig. `ask` is the last resort for a choice of table.
+    pub fn attach(
+        &self,
+        rig: &mut Rig,
+        window: Box<dyn Screen>,
+        ask: impl FnOnce() -> Option<TableChoice>,
+    ) -> Result<(), RunError> {
+        rig.screen = Box::new(Loan::take(window, self.attended, || self.video_table.or_else(ask))?);
+        Ok(())
     }
 
     /// A rough time for some readings, without the warm-up.
     pub fn time_for(&self, readings: usize) -> Duration {
-        match self.instrument {
-            Instrument::Simulated => Duration::ZERO,
-            Instrument::Serial(driver) => {
-                (self.settle + Duration::from_secs_f64(driver.seconds_per_reading)) * readings as u32
-            }
-        }
-    }
-}
-
-impl Connected {
-    pub fn facing(self, screen: Box<dyn Screen>) -> Rig {
-        let Equipment { refresh_hz, settle, attended, .. } = self.equipment;
-        Rig { settle, refresh_hz, attended, ..Rig::new(self.meter, screen) }
+        let seconds = match self.instrument {
+            Instrument::Simulated => return Duration::ZERO,
+            Instrument::Serial(driver) => driver.seconds_per_reading,
+            Instrument::Manual => 10.0,
+        };
+        (self.settle + Duration::from_secs_f64(seconds)) * readings as u32
     }
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::meter::{MeterOptions, narrate};
+use super::meter::MeterOptions;
 use super::output::{Printer, note};
 use super::{Outcome, show, values};
 use crate::colour::Observer;
 use crate::display::{Levels, Phosphors, Region};
 use crate::files::Destination;
-use crate::profile::{Profile, Setup};
 use crate::profile::folder::journal_path;
+use crate::profile::{Profile, Setup};
 use crate::session::{Job, Plan, PlanKind};
 use crate::view::number::span;
 
@@ -79,15 +79,16 @@ pub fn run(options: Options, printer: Printer) -> Outcome {
     let (count, time) = (plan.steps.len(), options.meter.equipment().time_for(plan.steps.len()));
     let output = Destination { path: options.output.clone(), replace: options.force };
     let lender = match &options.borrow {
-Some(path) => Profile::load(path)?.phosphors()?,
-None => Phosphors::default(),
-};
-    let job = Job { setup, plan, lender, warm_up: options.meter.warm_up(), output, resume: options.resume }.prepare()?;
+        Some(path) => Profile::load(path)?.phosphors()?,
+        None => Phosphors::default(),
+    };
+    let job =
+        Job { setup, plan, lender, warm_up: options.meter.warm_up(), output, resume: options.resume }.prepare()?;
     if !options.resume {
         note(format_args!("{count} readings, about {}", span(time)));
     }
     let journal = journal_path(&options.output);
-    match options.meter.with_rig(|rig, control| job.run(rig, control, &mut narrate()))? {
+    match options.meter.with_rig(options.meter.equipment(), |rig, control, tell| job.run(rig, control, tell)) {
         Ok(profile) => {
             note(format_args!("saved {}", options.output.display()));
             show::print(&profile, Observer::default(), printer)

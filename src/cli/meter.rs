@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
+use super::keyboard::Keyboard;
 use super::output::note;
-use super::{Failure, values};
-use crate::equipment::{Connected, Equipment, Instrument};
-use crate::session::{Control, Event, Rig};
+use super::values;
+use crate::equipment::{Equipment, Instrument, Output};
+use crate::instrument::manual::Keypad;
+use crate::screen::{Screen, TableChoice};
+use crate::session::{Control, Event, Rig, RunError, Work};
 use crate::view::number::span;
 
 #[derive(clap::Args)]
@@ -20,6 +23,12 @@ pub struct MeterOptions {
     /// The monitor for the patch, counted from 0; needed when there are several
     #[arg(long, value_name = "N")]
     monitor: Option<usize>,
+    /// Show the patches through a script on the stimulus computer, instead
+    #[arg(long, value_name = "HOST:PORT", conflicts_with_all = ["monitor", "video_table"])]
+    screen: Option<String>,
+    /// What to do if the video lookup table is not the identity
+    #[arg(long, value_enum, value_name = "CHOICE")]
+    video_table: Option<TableChoice>,
     /// The refresh rate to lock the meter to [default: the monitor's own]
     #[arg(long, value_name = "HZ", value_parser = values::number(10.0..=1000.0))]
     refresh: Option<f64>,
@@ -43,6 +52,8 @@ impl MeterOptions {
         Equipment {
             instrument: self.instrument,
             port: self.port.clone().unwrap_or_default(),
+            output: self.screen.clone().map_or(Output::Monitor, Output::External),
+            video_table: self.video_table,
             refresh_hz: self.refresh,
             settle: Duration::from_millis(self.settle.into()),
             attended: !self.yes,
@@ -50,54 +61,53 @@ impl MeterOptions {
     }
 
     /// Sets the rig up and lends it to `work`. A signal stops the work in good order.
-    pub fn with_rig<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Rig, &Control) -> T + Send + 'static,
-    ) -> Result<T, Failure> {
-        let control = Control::default();
+    pub fn with_rig<T: Send + 'static>(&self, equipment: Equipment, work: impl Work<T>) -> Result<T, RunError> {
+        let (control, keypad) = (Control::default(), Keypad::default());
         let on_signal = control.clone();
-        ctrlc::set_handler(move || on_signal.stop())?;
-        let equipment = self.equipment();
-        match equipment.connect(control.interrupt())? {
-            None => Ok(work(&mut equipment.simulated_rig(), &control)),
-            Some(meter) => self.in_patch_window(meter, control, work),
+        ctrlc::set_handler(move || on_signal.stop()).map_err(|error| RunError::Setup(error.to_string()))?;
+        let mut rig = equipment.connect(&keypad, control.interrupt())?;
+        let keyboard = Keyboard::listen(&equipment, &control, &keypad);
+        if equipment.needs_patch_window() {
+            return self.in_patch_window(keyboard, move |window, keyboard| {
+                equipment.attach(&mut rig, window, || equipment.attended.then(|| keyboard.choose_table())?)?;
+                work(&mut rig, &control, &mut narrate())
+            });
         }
+        work(&mut rig, &control, &mut narrate())
     }
 
     #[cfg(feature = "gui")]
     fn in_patch_window<T: Send + 'static>(
         &self,
-        meter: Connected,
-        control: Control,
-        work: impl FnOnce(&mut Rig, &Control) -> T + Send + 'static,
-    ) -> Result<T, Failure> {
+        keyboard: Keyboard,
+        work: impl FnOnce(Box<dyn Screen>, Keyboard) -> Result<T, RunError> + Send + 'static,
+    ) -> Result<T, RunError> {
         use crate::gui::patch::{PatchKey, run_alone};
-        let keys = control.clone();
+        let control = keyboard.control.clone();
         let on_key = move |key| match key {
-            PatchKey::Confirm => keys.proceed(),
-            PatchKey::Escape if keys.is_held() => keys.stop(),
-            PatchKey::Escape => keys.pause(),
+            PatchKey::Confirm => control.proceed(),
+            PatchKey::Escape if control.is_held() => control.stop(),
+            PatchKey::Escape => control.pause(),
         };
-        Ok(run_alone(self.monitor, on_key, move |screen| work(&mut meter.facing(screen), &control))?)
+        run_alone(self.monitor, keyboard.keypad.clone(), on_key, move |window| work(window, keyboard))?
     }
 
     #[cfg(not(feature = "gui"))]
     fn in_patch_window<T>(
         &self,
-        _: Connected,
-        _: Control,
-        _: impl FnOnce(&mut Rig, &Control) -> T,
-    ) -> Result<T, Failure> {
-        Err("this build has no patch window: build with the gui feature".into())
+        _: Keyboard,
+        _: impl FnOnce(Box<dyn Screen>, Keyboard) -> Result<T, RunError>,
+    ) -> Result<T, RunError> {
+        Err(RunError::Setup("this build has no patch window: use --screen, or build with the gui feature".into()))
     }
 }
 
 /// Tells the terminal how a run is going.
-pub fn narrate() -> impl FnMut(Event) {
+fn narrate() -> impl FnMut(Event) {
     let mut progress = String::new();
     move |event| match event {
         Event::Connected(meter) => note(format_args!("connected to the {meter}")),
-        Event::Held(hold) => note(format_args!("{} In the patch window, Enter goes on.", hold.instruction())),
+        Event::Held(hold) => note(format_args!("{} Enter goes on.", hold.instruction())),
         Event::Countdown(_) => {}
         Event::WarmingUp { seconds_left } => {
             note(format_args!("warming up, {} left", span(Duration::from_secs_f64(seconds_left))));

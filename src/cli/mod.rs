@@ -4,6 +4,8 @@ mod calibrate;
 #[cfg(unix)]
 mod emulate;
 mod isolate;
+mod keyboard;
+mod measure;
 mod meter;
 mod output;
 mod predict;
@@ -16,9 +18,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-type Failure = Box<dyn std::error::Error + Send + Sync>;
 /// What a command returns: an error's message goes to standard error, and the exit code is 1.
-type Outcome = Result<(), Failure>;
+type Outcome = Result<(), Box<dyn std::error::Error + Send + Sync>>;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -37,6 +38,8 @@ enum Command {
     Gui(window::Options),
     /// Measure a display and save its profile
     Calibrate(Box<calibrate::Options>),
+    /// Take one reading
+    Measure(Box<measure::Options>),
     /// Print a profile: light, curves, H and checks
     Show(show::ProfileOptions),
     /// The light of some codes
@@ -50,6 +53,7 @@ enum Command {
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
+    crate::screen::restore_after_kill().iter().for_each(output::note);
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -69,6 +73,7 @@ fn run(arguments: Arguments) -> Outcome {
         #[cfg(feature = "gui")]
         Some(Command::Gui(options)) => window::run(options),
         Some(Command::Calibrate(options)) => calibrate::run(*options, printer),
+        Some(Command::Measure(options)) => measure::run(&options, printer),
         Some(Command::Show(options)) => show::run(&options, printer),
         Some(Command::Predict(options)) => predict::run(&options, printer),
         Some(Command::Isolate(options)) => isolate::run(&options, printer),

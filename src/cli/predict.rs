@@ -39,7 +39,14 @@ pub fn run(options: &Options, printer: Printer) -> Outcome {
         table
             .fact("x, y", xy.map(|[x, y]| format!("{x:.4}, {y:.4}")).unwrap_or_default())
             .fact("L, M, S", lms.0.map(|cone| significant(cone, 5)).join(", "))
-            .fact(&format!("Contrast on {}", triplet(palette.background())), contrast.0.map(signed_percent).join(", ") + " %");
+            .fact(
+                &format!("Contrast on {}", triplet(palette.background())),
+                contrast.0.map(signed_percent).join(", ") + " %",
+            );
     }
-    printer.print(with_source(&profile, observer, fields), &format!("{}{table}", source_line(&profile)), &profile.labels())
+    printer.print(
+        with_source(&profile, observer, fields),
+        &format!("{}{table}", source_line(&profile)),
+        &profile.labels(),
+    )
 }

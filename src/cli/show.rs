@@ -55,7 +55,7 @@ pub fn run(options: &ProfileOptions, printer: Printer) -> Outcome {
 pub fn print(profile: &Profile, observer: Observer, printer: Printer) -> Outcome {
     let model = &profile.model;
     let spectra = model.spectra().ok();
-let matrix = spectra.map(|_| model.cone_matrix(observer)).transpose()?;
+    let matrix = spectra.map(|_| model.cone_matrix(observer)).transpose()?;
     let top = profile.depth().max_code();
     let level = |drive: Option<f64>| drive.map(|drive| (drive * Levels::MAX).round());
     let checks: Map<String, Value> = profile

@@ -29,7 +29,9 @@ pub enum ModelError {
          Check that the display is in colour and that each gun works"
     )]
     Singular,
-    #[error("this profile has luminances but no spectra, so it has no colours or cone excitations until it borrows some")]
+    #[error(
+        "this profile has luminances but no spectra, so it has no colours or cone excitations until it borrows some"
+    )]
     NoSpectra,
 }
 

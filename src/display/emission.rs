@@ -97,7 +97,8 @@ impl Phosphors {
     pub fn matching_luminances(&self, measured: Luminances) -> Spectra {
         let own = self.guns.each_ref().map(Spectrum::luminance);
         let range = measured.white - measured.ambient;
-        let scales = measured.guns.map_or([range / own.iter().sum::<f64>(); 3], |guns| from_fn(|gun| guns[gun] / own[gun]));
+        let scales =
+            measured.guns.map_or([range / own.iter().sum::<f64>(); 3], |guns| from_fn(|gun| guns[gun] / own[gun]));
         let guns = from_fn(|gun| self.guns[gun].scaled(scales[gun]));
         self.lend(false, guns, self.mix(scales).scaled(measured.ambient / range))
     }

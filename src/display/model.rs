@@ -37,7 +37,7 @@ impl Model {
             curve: Curve::power(gamma),
         };
         let guns = typical_crt_phosphors().clone();
-let dark = guns[0].scaled(0.0);
+        let dark = guns[0].scaled(0.0);
         Self { guns: from_fn(|_| gun.clone()), emission: Spectra::measured(guns, dark).into() }
     }
 

@@ -166,8 +166,16 @@ pub enum Fill {
 }
 
 impl Fill {
-    /// Every fill repeats after this many pixels, across and down.
-    pub const PERIOD: u32 = 64;
+    const DOTS_PERIOD: u32 = 64;
+
+    /// The fill repeats after this many pixels, across and down.
+    pub fn period(self) -> u32 {
+        match self {
+            Self::Uniform => 1,
+            Self::Rows | Self::Columns | Self::Checkerboard => 2,
+            Self::Dots => Self::DOTS_PERIOD,
+        }
+    }
 
     /// Whether the pixel at `x`, `y` from the patch's top left corner is lit.
     pub fn is_lit(self, x: u32, y: u32) -> bool {
@@ -178,7 +186,7 @@ impl Fill {
             Self::Checkerboard => (x + y).is_multiple_of(2),
             Self::Dots => {
                 // Each odd row is the negative of the one above, so any spot is half lit.
-                let cell = x % Self::PERIOD + Self::PERIOD * (y % Self::PERIOD / 2);
+                let cell = x % Self::DOTS_PERIOD + Self::DOTS_PERIOD * (y % Self::DOTS_PERIOD / 2);
                 let scrambled = (cell + 1).wrapping_mul(0x9E37_79B1);
                 let scrambled = (scrambled ^ scrambled >> 15).wrapping_mul(0x85EB_CA6B);
                 (scrambled >> 31) == y % 2
@@ -194,4 +202,13 @@ pub struct Patch {
     pub surround: Levels,
     pub region: Region,
     pub fill: Fill,
+}
+
+impl Patch {
+    /// The codes of one period of the fill, row by row.
+    pub fn tile(&self, depth: Depth) -> Vec<[u16; 3]> {
+        let (period, lit) = (self.fill.period(), self.levels.codes(depth));
+        let pixel = |place: u32| if self.fill.is_lit(place % period, place / period) { lit } else { [0; 3] };
+        (0..period * period).map(pixel).collect()
+    }
 }

@@ -12,8 +12,12 @@ use super::patch::{PatchKey, PatchWindow};
 use super::station::Station;
 use super::widgets;
 use crate::display::Reading;
+use crate::equipment::Instrument;
+use crate::files::FileError;
+use crate::instrument::manual::{INSTRUCTION, Keypad};
 use crate::profile::Incident;
-use crate::session::{Control, Event, Rig, RunError};
+use crate::screen::ScreenError;
+use crate::session::{Control, Event, JournalError, RunError, Work};
 use crate::view::number::span;
 
 /// What a run has reported so far.
@@ -46,6 +50,35 @@ impl Log {
     }
 }
 
+/// The field in which a manual meter's readings are typed.
+struct Entry {
+    keypad: Keypad,
+    text: String,
+    complaint: Option<String>,
+}
+
+impl Entry {
+    fn new(keypad: Keypad) -> Self {
+        Self { keypad, text: String::new(), complaint: None }
+    }
+
+    fn ui(&mut self, ui: &mut Ui) {
+        // Nothing tells the window when the patch has settled.
+        ui.ctx().request_repaint_after(Duration::from_millis(100));
+        ui.weak(INSTRUCTION);
+        let is_waiting = self.keypad.is_waiting();
+        let field = widgets::field(ui, "Reading", "Enter takes it and shows the next patch", |ui| {
+            ui.add_enabled(is_waiting, egui::TextEdit::singleline(&mut self.text))
+        });
+        if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+            self.complaint = self.keypad.enter(&std::mem::take(&mut self.text)).err();
+        } else if is_waiting && ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+        self.complaint.iter().for_each(|complaint| widgets::error(ui, complaint));
+    }
+}
+
 /// A measurement under way. Dropping it stops the work and waits for it to tidy up.
 pub struct Measuring<T> {
     pub control: Control,
@@ -55,31 +88,30 @@ pub struct Measuring<T> {
     worker: Option<JoinHandle<()>>,
     patch: Option<PatchWindow>,
     wants_controls: Arc<AtomicBool>,
+    entry: Option<Entry>,
 }
 
 impl<T: Send + 'static> Measuring<T> {
-    pub fn start(
-        ctx: &egui::Context,
-        station: &Station,
-        work: impl FnOnce(&mut Rig, &Control, &mut dyn FnMut(Event)) -> Result<T, RunError> + Send + 'static,
-    ) -> Result<Self, String> {
+    pub fn start(ctx: &egui::Context, station: &Station, work: impl Work<T>) -> Result<Self, String> {
         if station.is_busy {
             return Err("the meter is in use in another tab".into());
         }
         let (control, wants_controls) = (Control::default(), Arc::new(AtomicBool::new(false)));
-        let equipment = station.equipment.clone();
-        let (patch, screen) = if equipment.instrument.needs_screen() {
+        let (equipment, keypad) = (station.equipment.clone(), Keypad::default());
+        let (patch, screen) = if equipment.needs_patch_window() {
             let on_key = key_handler(ctx.clone(), control.clone(), Arc::clone(&wants_controls));
-            Some(PatchWindow::open(ctx, station.chosen_monitor()?, on_key)).unzip()
+            Some(PatchWindow::open(ctx, station.chosen_monitor()?, keypad.clone(), on_key)).unzip()
         } else {
             (None, None)
         };
         let ((tell, events), (finish, outcome)) = (channel(), channel());
-        let (ctx, steering) = (ctx.clone(), control.clone());
+        let (ctx, steering, typed) = (ctx.clone(), control.clone(), keypad.clone());
         let worker = std::thread::spawn(move || {
-            let result = equipment.connect(steering.interrupt()).and_then(|meter| {
-                let real = meter.zip(screen).map(|(meter, screen)| meter.facing(screen));
-                work(&mut real.unwrap_or_else(|| equipment.simulated_rig()), &steering, &mut |event| {
+            let result = equipment.connect(&typed, steering.interrupt()).and_then(|mut rig| {
+                if let Some(window) = screen {
+                    equipment.attach(&mut rig, window, || None)?;
+                }
+                work(&mut rig, &steering, &mut |event| {
                     let _ = tell.send(event);
                     ctx.request_repaint();
                 })
@@ -87,8 +119,9 @@ impl<T: Send + 'static> Measuring<T> {
             let _ = finish.send(result);
             ctx.request_repaint();
         });
+        let entry = (station.equipment.instrument == Instrument::Manual).then(|| Entry::new(keypad));
         let log = Log { status: "Connecting…".into(), ..Log::default() };
-        Ok(Self { control, log, events, outcome, worker: Some(worker), patch, wants_controls })
+        Ok(Self { control, log, events, outcome, worker: Some(worker), patch, wants_controls, entry })
     }
 
     /// Call this every frame, shown or not. It gives the outcome once there is one.
@@ -110,10 +143,11 @@ impl<T: Send + 'static> Measuring<T> {
     }
 
     /// The progress, with Pause or Continue, and Stop.
-    pub fn ui(&self, ui: &mut Ui) {
+    pub fn ui(&mut self, ui: &mut Ui) {
         widgets::card(ui, "Measuring", |ui| {
             ui.add(ProgressBar::new(self.log.fraction).desired_height(6.0));
             ui.label(&self.log.status);
+            self.entry.iter_mut().for_each(|entry| entry.ui(ui));
             ui.horizontal(|ui| {
                 if self.control.is_held() {
                     if widgets::primary(ui, "Continue").clicked() {
@@ -150,5 +184,20 @@ impl<T> Drop for Measuring<T> {
     fn drop(&mut self) {
         self.control.stop();
         let _ = self.worker.take().map(JoinHandle::join);
+    }
+}
+
+/// An error in the window's terms, where its own words name the command line's options.
+pub fn explain(error: &RunError) -> String {
+    let text = error.to_string();
+    match error {
+        RunError::Screen(ScreenError::WhichTable(_)) => {
+            format!("{}, under \"Video table\".", text.split(": --").next().unwrap_or_default())
+        }
+        RunError::File(FileError::Exists(path)) => format!("{} exists already: choose another name", path.display()),
+        RunError::Journal(JournalError::Unfinished(_)) => {
+            "a run of this name is unfinished: resume it, or choose another name".into()
+        }
+        _ => text,
     }
 }

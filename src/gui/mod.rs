@@ -11,7 +11,7 @@ mod widgets;
 mod workspace;
 
 pub use app::App;
-use eframe::egui::ViewportBuilder;
+use eframe::egui::{ViewportBuilder, ViewportCommand, ViewportId};
 pub use tabs::Tab;
 pub use workspace::Workspace;
 
@@ -24,6 +24,9 @@ pub fn run(workspace: Workspace) -> Result<(), String> {
         .with_min_inner_size([900.0, 560.0])
         .with_clamp_size_to_monitor_size(true);
     let create = move |creation: &eframe::CreationContext<'_>| -> Box<dyn eframe::App> {
+        // Closing in good order gives the monitor back and keeps the journal whole.
+        let ctx = creation.egui_ctx.clone();
+        let _ = ctrlc::set_handler(move || ctx.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close));
         Box::new(App::new(&creation.egui_ctx, workspace))
     };
     eframe::run_native("isocone", patch::native_options(viewport), Box::new(|creation| Ok(create(creation)))).map_err(

@@ -6,7 +6,26 @@ use eframe::egui::{DragValue, TextEdit, Ui};
 
 use super::patch::Monitor;
 use super::widgets::{card, choice, field};
-use crate::equipment::{Equipment, Instrument};
+use crate::equipment::{Equipment, Instrument, Output};
+use crate::screen::TableChoice;
+
+/// An entry of the list of monitors.
+#[derive(Clone, PartialEq)]
+enum Place {
+    Unchosen,
+    Monitor(Monitor),
+    External,
+}
+
+impl Place {
+    fn name(&self) -> String {
+        match self {
+            Self::Unchosen => "Choose…".into(),
+            Self::Monitor(monitor) => monitor.to_string(),
+            Self::External => "External screen".into(),
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Station {
@@ -35,7 +54,7 @@ impl Station {
             field(ui, "Instrument", "The meter that reads the screen", |ui| {
                 choice(ui, &mut self.equipment.instrument, Instrument::all(), |instrument| instrument.title().into())
             });
-            if self.equipment.instrument.needs_screen() {
+            if self.equipment.instrument.is_real() {
                 self.hardware_ui(ui);
             } else {
                 ui.weak("No hardware needed. Its profiles are marked as simulated.");
@@ -43,19 +62,50 @@ impl Station {
         });
     }
 
-    fn hardware_ui(&mut self, ui: &mut Ui) {
-        field(ui, "Port", "The meter's serial port", |ui| {
-            ui.add(TextEdit::singleline(&mut self.equipment.port).hint_text("/dev/ttyUSB0 or COM3"))
-        });
-        let mut chosen = self.chosen_monitor().ok();
-        let before = chosen.clone();
+    fn screen_ui(&mut self, ui: &mut Ui) {
+        let before = match self.equipment.output {
+            Output::External(_) => Place::External,
+            _ => self.chosen_monitor().map_or(Place::Unchosen, Place::Monitor),
+        };
+        let mut place = before.clone();
         field(ui, "Monitor", "The patch covers this monitor", |ui| {
-            let name = |monitor: &Option<Monitor>| monitor.as_ref().map_or("Choose…".into(), Monitor::to_string);
-            choice(ui, &mut chosen, self.monitors.iter().cloned().map(Some), name)
+            choice(
+                ui,
+                &mut place,
+                self.monitors.iter().cloned().map(Place::Monitor).chain([Place::External]),
+                Place::name,
+            )
         });
-        if chosen != before {
-            self.monitor = chosen.map(|monitor| monitor.name);
+        match place {
+            _ if place == before => {}
+            Place::Monitor(monitor) => (self.monitor, self.equipment.output) = (Some(monitor.name), Output::Monitor),
+            _ => self.equipment.output = Output::External("127.0.0.1:5757".into()),
         }
+        if let Output::External(address) = &mut self.equipment.output {
+            field(ui, "Address", "Where the Psychtoolbox or PsychoPy script listens", |ui| {
+                ui.text_edit_singleline(address)
+            });
+            return;
+        }
+        let help = "A calibration holds only for the graphics card's lookup table that it was measured through. \
+                    If that is not the identity, choose what your experiment will use.";
+        field(ui, "Video table", help, |ui| {
+            let choices = [None, Some(TableChoice::Keep), Some(TableChoice::Identity)];
+            choice(ui, &mut self.equipment.video_table, choices, |choice| match choice {
+                None => "stop if not the identity".into(),
+                Some(TableChoice::Keep) => "keep the present one".into(),
+                Some(TableChoice::Identity) => "load the identity".into(),
+            })
+        });
+    }
+
+    fn hardware_ui(&mut self, ui: &mut Ui) {
+        if let Instrument::Serial(_) = self.equipment.instrument {
+            field(ui, "Port", "The meter's serial port", |ui| {
+                ui.add(TextEdit::singleline(&mut self.equipment.port).hint_text("/dev/ttyUSB0 or COM3"))
+            });
+        }
+        self.screen_ui(ui);
         let equipment = &mut self.equipment;
         field(ui, "Refresh", "The meter locks its exposures to this rate, so that each takes in whole frames", |ui| {
             let mut is_automatic = equipment.refresh_hz.is_none();

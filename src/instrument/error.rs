@@ -10,6 +10,8 @@ use crate::cancel::Cancelled;
 pub enum MeterError {
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+    #[error("the input ended before every reading was typed")]
+    InputEnded,
     #[error("cannot open {port} for the {model}: {reason}")]
     Open { port: String, model: &'static str, reason: String },
     #[error("{model} on {port}, command {command}: {fault}")]
@@ -20,7 +22,7 @@ impl MeterError {
     /// Whether asking again may succeed.
     pub fn is_transient(&self) -> bool {
         match self {
-            Self::Cancelled(_) | Self::Open { .. } => false,
+            Self::Cancelled(_) | Self::InputEnded | Self::Open { .. } => false,
             Self::Failed { fault, .. } => !matches!(fault, Fault::Disconnected(_) | Fault::Unsuitable(_)),
         }
     }

@@ -3,6 +3,7 @@
 mod connection;
 mod error;
 mod line;
+pub mod manual;
 mod photo_research;
 mod reply;
 mod transport;

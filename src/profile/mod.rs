@@ -8,7 +8,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::display::checks::{Check, Verdict};
-use crate::display::{self, Borrowed, Depth, Fill, FitError, Levels, Model, ModelError, Patch, Phosphors, Reading, Region};
+use crate::display::{
+    self, Borrowed, Depth, Fill, FitError, Levels, Model, ModelError, Patch, Phosphors, Reading, Region,
+};
 use crate::instrument::Identity;
 use crate::screen::Mode;
 
@@ -108,7 +110,12 @@ impl Profile {
     }
 
     /// Fits a profile to readings. `lender` gives the spectra where the meter gave none.
-    pub fn fit(conditions: Conditions, mut readings: Vec<Reading>, incidents: Vec<Incident>, lender: &Phosphors) -> Result<Self, FitError> {
+    pub fn fit(
+        conditions: Conditions,
+        mut readings: Vec<Reading>,
+        incidents: Vec<Incident>,
+        lender: &Phosphors,
+    ) -> Result<Self, FitError> {
         let display::Calibration { model, checks, outliers, warnings } = display::calibrate(&readings, lender)?;
         for index in outliers {
             readings[index].rejected = Some(Self::OUTLIER.into());

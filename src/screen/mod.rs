@@ -1,6 +1,11 @@
 //! Where patches are shown.
 
+mod external;
+mod video;
+
+pub use external::ExternalScreen;
 use serde::{Deserialize, Serialize};
+pub use video::{Loan, Ramp, TableChoice, VideoTable, restore_after_kill};
 
 use crate::cancel::{Cancel, Cancelled};
 use crate::display::{Depth, Patch};
@@ -13,6 +18,27 @@ pub struct Mode {
     pub resolution: Option<[u32; 2]>,
     pub refresh_hz: Option<f64>,
     pub depth: Depth,
+    pub video_table: VideoTable,
+}
+
+impl Mode {
+    /// The mode of a screen about which nothing is known but its name.
+    pub fn unknown(monitor: &str, why: &str) -> Self {
+        let video_table = VideoTable::Unknown(why.into());
+        Self { monitor: monitor.into(), resolution: None, refresh_hz: None, depth: Depth::EIGHT, video_table }
+    }
+
+    /// How this mode is known to differ from the one that something was measured in.
+    pub fn change_from(&self, measured: &Self) -> Option<String> {
+        let is_same = self.depth == measured.depth
+            && self.resolution.zip(measured.resolution).is_none_or(|(now, then)| now == then)
+            && self.refresh_hz.zip(measured.refresh_hz).is_none_or(|(now, then)| (now / then - 1.0).abs() < 0.01);
+        if !is_same {
+            return Some(format!("the video mode has changed: it was {measured}, and is {self}"));
+        }
+        let (now, then) = (&self.video_table, &measured.video_table);
+        now.differs_from(then).then(|| format!("the video table has changed: it was {then}, and is {now}"))
+    }
 }
 
 impl std::fmt::Display for Mode {
@@ -45,6 +71,19 @@ pub trait Screen: Send {
     }
 }
 
+/// Stands in where the meter is to read whatever it is aimed at.
+pub struct NoScreen;
+
+impl Screen for NoScreen {
+    fn mode(&self) -> Mode {
+        Mode::unknown("no screen", "there is no screen")
+    }
+
+    fn show(&mut self, _: &Scene, _: &Cancel) -> Result<(), ScreenError> {
+        Ok(())
+    }
+}
+
 /// Why a scene is not on the screen.
 #[derive(Debug, thiserror::Error)]
 pub enum ScreenError {
@@ -62,6 +101,17 @@ pub enum ScreenError {
     Disturbed,
     #[error("the patch window was closed")]
     Closed,
+    #[error(
+        "the video lookup table of {0} is not the identity, and a calibration holds only for the table that it \
+         was measured through. Choose the one that your experiment uses: --video-table keep, or --video-table identity"
+    )]
+    WhichTable(String),
+    #[error("cannot load the identity video table: {0}")]
+    Table(String),
+    #[error("the video lookup table changed during the reading; turn off night light and colour management")]
+    TableChanged,
+    #[error("the external screen at {address}: {cause}")]
+    External { address: String, cause: String },
 }
 
 fn listed(monitors: &[String]) -> String {

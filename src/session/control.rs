@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::RunError;
 use crate::cancel::{Cancel, Cancelled, POLL};
 use crate::display::Reading;
 use crate::instrument::Identity;
@@ -105,9 +106,18 @@ impl Control {
         &self.interrupt
     }
 
-    pub(super) fn is_paused(&self) -> bool {
-        let requests = self.requests();
-        requests.paused && !requests.stopped
+    /// Runs `work` again after each pause that breaks it off, telling it to hold first.
+    pub(super) fn through_pauses<T>(
+        &self,
+        mut hold: Option<Hold>,
+        mut work: impl FnMut(Option<Hold>) -> Result<T, RunError>,
+    ) -> Result<T, RunError> {
+        loop {
+            match work(hold) {
+                Err(RunError::Stopped) if !self.requests().stopped => hold = Some(Hold::Paused),
+                outcome => return outcome,
+            }
+        }
     }
 
     pub(super) fn take_retakes(&self) -> Vec<usize> {

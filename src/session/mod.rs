@@ -18,6 +18,14 @@ use crate::files::FileError;
 use crate::instrument::MeterError;
 use crate::screen::ScreenError;
 
+/// Something to do with a rig, steered by a control and telling of its progress.
+pub trait Work<T>: FnOnce(&mut Rig, &Control, &mut dyn FnMut(Event)) -> Result<T, RunError> + Send + 'static {}
+
+impl<T, F> Work<T> for F where
+    F: FnOnce(&mut Rig, &Control, &mut dyn FnMut(Event)) -> Result<T, RunError> + Send + 'static
+{
+}
+
 /// Why a run ended without a profile.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {

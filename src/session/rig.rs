@@ -6,8 +6,8 @@ use super::{Control, Event, Hold, RunError};
 use crate::cancel::{Cancel, Cancelled};
 use crate::display::{Levels, Light, Patch};
 use crate::instrument::{Meter, MeterError};
-use crate::profile::Origin;
-use crate::screen::{Scene, Screen, ScreenError};
+use crate::profile::{Incident, Origin};
+use crate::screen::{Mode, Scene, Screen, ScreenError};
 
 /// The passing of time, which a simulation need not wait for.
 pub trait Clock: Send {
@@ -69,15 +69,54 @@ impl Rig {
         }
     }
 
+    /// The screen's mode, with the user's refresh rate if they gave one.
+    pub fn mode(&self) -> Mode {
+        let mode = self.screen.mode();
+        Mode { refresh_hz: self.refresh_hz.or(mode.refresh_hz), ..mode }
+    }
+
+    /// Takes one reading, with the aiming and the sync that it needs.
+    pub fn read_once(
+        &mut self,
+        patch: Patch,
+        control: &Control,
+        tell: &mut dyn FnMut(Event),
+    ) -> Result<Light, RunError> {
+        self.get_ready(patch, Duration::ZERO, control, tell)?;
+        self.read(patch, control.interrupt(), &mut |error| {
+            tell(Event::Incident(Incident { seconds: 0.0, levels: patch.levels, what: error.to_string() }));
+            Ok(())
+        })
+    }
+
+    /// Aims, warms up on `patch` and synchronises. Returns the rate that the meter locked to.
+    pub(super) fn get_ready(
+        &mut self,
+        patch: Patch,
+        warm_up: Duration,
+        control: &Control,
+        tell: &mut dyn FnMut(Event),
+    ) -> Result<Option<f64>, RunError> {
+        tell(Event::Connected(self.meter.identity()));
+        let warm_at = self.clock.seconds() + warm_up.as_secs_f64();
+        control.through_pauses(self.attended.then_some(Hold::Aiming), |hold| {
+            if let Some(hold) = hold {
+                self.hold(hold, patch, control, tell)?;
+            }
+            self.warm_until(warm_at, patch, control.interrupt(), tell)?;
+            self.synchronise(patch, control.interrupt())
+        })
+    }
+
     /// Shows white in the place of `patch`, and locks the meter to the refresh rate for good.
-    pub(super) fn synchronise(&mut self, patch: Patch, cancel: &Cancel) -> Result<Option<f64>, RunError> {
-        let refresh_hz = self.refresh_hz.or(self.screen.mode().refresh_hz);
+    fn synchronise(&mut self, patch: Patch, cancel: &Cancel) -> Result<Option<f64>, RunError> {
+        let refresh_hz = self.mode().refresh_hz;
         let white = Patch { levels: Levels::WHITE, ..patch };
         self.attempt(white, cancel, &mut |_| Ok(()), |meter| meter.synchronise(refresh_hz, cancel))
     }
 
     /// Shows `patch` until the clock reads `seconds`.
-    pub(super) fn warm_until(
+    fn warm_until(
         &mut self,
         seconds: f64,
         patch: Patch,

@@ -13,7 +13,7 @@ use crate::colour::Spectrum;
 use crate::display::{Depth, Levels, Light, Patch};
 use crate::instrument::{Identity, Meter, MeterError};
 use crate::profile::{Origin, Setup};
-use crate::screen::{Mode, Scene, Screen, ScreenError};
+use crate::screen::{Mode, Scene, Screen, ScreenError, VideoTable};
 use crate::session::{Clock, Rig};
 
 /// The state of a simulated lab. Tests change it in the middle of a run.
@@ -109,7 +109,13 @@ impl Meter for Bench {
 impl Screen for Bench {
     fn mode(&self) -> Mode {
         let (resolution, refresh_hz) = (Some([1024, 768]), Some(Self::REFRESH_HZ));
-        Mode { monitor: "Simulated CRT".into(), resolution, refresh_hz, depth: self.room().depth }
+        Mode {
+            monitor: "Simulated CRT".into(),
+            resolution,
+            refresh_hz,
+            depth: self.room().depth,
+            video_table: VideoTable::None,
+        }
     }
 
     fn show(&mut self, scene: &Scene, _: &Cancel) -> Result<(), ScreenError> {

@@ -4,7 +4,8 @@ use super::number::{local_time, significant, triplet};
 use super::{Chart, Ink, Stroke, Table};
 use crate::colour::{CONE_NAMES, Observer, Spectrum, Xyz, spectrum_locus};
 use crate::display::gamma::brightness;
-use crate::display::{ConeMatrix, Gun, Levels, Luminances, Model, Purpose, Reading, Spectra};
+use crate::display::{ConeMatrix, Gun, Levels, Light, Luminances, Model, Purpose, Reading, Spectra};
+use crate::instrument::Identity;
 use crate::profile::{Conditions, Profile};
 
 const LEVEL_AXIS: &str = "Level (0-255)";
@@ -18,6 +19,7 @@ pub fn conditions(profile: &Profile) -> Table {
         .fact("Display", format!("{}{}", profile.name(), if profile.is_simulated() { " (simulated)" } else { "" }))
         .fact("Date", local_time(*date))
         .fact("Monitor", mode)
+        .fact("Video table", &mode.video_table)
         .fact("Knobs", &setup.knobs)
         .fact("Patch", format!("{:.0}% of the height, at {x:.0}% across and {y:.0}% down", setup.region.size * 100.0))
         .fact("Background", setup.background)
@@ -212,4 +214,19 @@ pub fn gamut(spectra: &Spectra) -> Chart {
 pub fn caption(profile: &Profile) -> String {
     let kind = if profile.is_simulated() { "simulated" } else { "calibrated" };
     estimated(&format!("{}, {kind} {}", profile.name(), local_time(profile.conditions.date)), profile)
+}
+
+/// One reading.
+pub fn reading(light: &Light, meter: &Identity) -> Table {
+    let mut table = Table::new("Reading", &[]);
+    let xy = light.xyz().and_then(Xyz::xy).map(|[x, y]| format!("{x:.4}, {y:.4}"));
+    table.fact("Meter", meter).fact("Luminance", light).fact("x, y", xy.unwrap_or_default());
+    table
+}
+
+/// The spectrum of one reading.
+pub fn light(title: &str, spectrum: &Spectrum) -> Chart {
+    let mut chart = spectral_chart(title);
+    chart.add("measured", Ink::Plain, Stroke::Line, spectrum_points(spectrum));
+    chart
 }

@@ -60,11 +60,11 @@ fn exercise_both_hosts(managed: bool) {
     eframe::run_native("main", options, Box::new(|_| Ok(Box::new(MainWindow { run: &mut run, managed })))).unwrap();
     run.unwrap().worker.join().unwrap();
 
-    let error = patch::run_alone(Some(1), drop, drop).unwrap_err().to_string();
+    let error = patch::run_alone(Some(1), Default::default(), drop, drop).unwrap_err().to_string();
     assert!(error.contains("no monitor 1") && error.ends_with("1024×768"), "{error}");
     let (on_key, keys) = mpsc::channel();
     let work = move |mut screen: Box<dyn Screen>| exercise(&mut *screen, &keys, managed);
-    patch::run_alone(None, move |key| on_key.send(key).unwrap(), work).unwrap();
+    patch::run_alone(None, Default::default(), move |key| on_key.send(key).unwrap(), work).unwrap();
     assert_not_covered();
 }
 
@@ -85,7 +85,8 @@ impl eframe::App for MainWindow<'_> {
         let run = self.run.get_or_insert_with(|| {
             let ((on_key, keys), (ask_to_hide, hide)) = (mpsc::channel(), mpsc::channel());
             let monitor = patch::monitors(frame).remove(0);
-            let (window, mut screen) = PatchWindow::open(ctx, monitor, move |key| on_key.send(key).unwrap());
+            let (window, mut screen) =
+                PatchWindow::open(ctx, monitor, Default::default(), move |key| on_key.send(key).unwrap());
             let worker = thread::spawn(move || {
                 exercise(&mut *screen, &keys, managed);
                 ask_to_hide.send(()).unwrap();

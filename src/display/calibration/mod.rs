@@ -8,7 +8,7 @@ pub(super) use ramps::Ramps;
 
 use super::checks::{self, Check};
 use super::gamma::GammaError;
-use super::{Gun, GunModel, Light, Model, Phosphors, Reading, ModelError};
+use super::{Gun, GunModel, Light, Model, ModelError, Phosphors, Reading};
 use crate::colour::Observer;
 
 /// What a run's readings say about the display.
@@ -63,7 +63,7 @@ pub fn calibrate(readings: &[Reading], lender: &Phosphors) -> Result<Calibration
         curve: fit.curve.clone(),
     });
     let spectra = spectra::measured(readings, &ramps).or_else(|| spectra::borrowed(&ramps.basis, lender));
-let model = Model { guns, emission: spectra.ok_or(ModelError::Singular)?.into() };
+    let model = Model { guns, emission: spectra.ok_or(ModelError::Singular)?.into() };
     model.cone_matrix(Observer::default())?;
 
     let mut warnings = Vec::new();

@@ -8,6 +8,7 @@ use eframe::egui::{self, ViewportCommand, ViewportId};
 use super::monitor::{choose, monitors};
 use super::stage::{Stage, StageScreen};
 use super::{PatchKey, bare_window, native_options};
+use crate::instrument::manual::Keypad;
 use crate::screen::{Screen, ScreenError};
 
 /// Runs `work` on another thread with a screen on the chosen monitor, and closes the window when it returns.
@@ -15,13 +16,14 @@ use crate::screen::{Screen, ScreenError};
 /// Call it on the main thread. The window appears when `work` first shows something.
 pub fn run_alone<T: Send + 'static>(
     monitor: Option<usize>,
+    keypad: Keypad,
     on_key: impl Fn(PatchKey) + Send + Sync + 'static,
     work: impl FnOnce(Box<dyn Screen>) -> T + Send + 'static,
 ) -> Result<T, ScreenError> {
     let mut launched = None;
     let launch = Box::new(|ctx: &egui::Context, frame: &eframe::Frame| {
         let outcome = choose(&monitors(frame), monitor).map(|monitor| {
-            let stage = Stage::new(ctx, ViewportId::ROOT, monitor, on_key);
+            let stage = Stage::new(ctx, ViewportId::ROOT, monitor, keypad, on_key);
             let closer = CloseOnDrop(Arc::clone(&stage));
             (stage, thread::spawn(move || closer.after(work)))
         });

@@ -4,6 +4,7 @@ mod alone;
 mod monitor;
 mod paint;
 mod stage;
+mod typing;
 #[cfg(target_os = "linux")]
 mod x11;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use eframe::egui::{self, ViewportBuilder, ViewportCommand, ViewportId};
 
+use crate::instrument::manual::Keypad;
 use crate::screen::Screen;
 pub use alone::run_alone;
 pub use monitor::{Monitor, choose, monitors};
@@ -41,14 +43,16 @@ pub struct PatchWindow(Arc<Stage>);
 
 impl PatchWindow {
     /// Prepares the window. It appears when the screen is first asked to show something.
+    /// While `keypad` waits for a reading, what is typed in the window goes to it.
     pub fn open(
         ctx: &egui::Context,
         monitor: Monitor,
+        keypad: Keypad,
         on_key: impl Fn(PatchKey) + Send + Sync + 'static,
     ) -> (Self, Box<dyn Screen>) {
         // An id of its own, so that it never inherits the previous run's window on another monitor.
         let viewport = ViewportId::from_hash_of(("patch", ctx.cumulative_pass_nr()));
-        let stage = Stage::new(ctx, viewport, monitor, on_key);
+        let stage = Stage::new(ctx, viewport, monitor, keypad, on_key);
         (Self(Arc::clone(&stage)), Box::new(StageScreen(stage)))
     }
 

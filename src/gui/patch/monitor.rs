@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::display::Depth;
-use crate::screen::{Mode, ScreenError};
+use crate::screen::{Mode, ScreenError, VideoTable};
 
 /// One monitor of the desktop.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +57,7 @@ impl Monitor {
             resolution: Some(self.size),
             refresh_hz: self.refresh_hz,
             depth: Depth::EIGHT,
+            video_table: VideoTable::Unknown("the monitor is not on loan".into()),
         }
     }
 }

@@ -21,16 +21,13 @@ pub struct Picture {
 impl Picture {
     pub fn new(ctx: &egui::Context, scene: &Scene) -> Self {
         let patch = patch_of(scene);
-        let lit = colour(patch.levels);
-        let pixels = (0..Fill::PERIOD)
-            .flat_map(|y| (0..Fill::PERIOD).map(move |x| if patch.fill.is_lit(x, y) { lit } else { Color32::BLACK }))
-            .collect();
-        let tile = ColorImage::new([Fill::PERIOD as usize; 2], pixels);
+        let pixels = patch.tile(Depth::EIGHT).into_iter().map(pixel).collect();
+        let tile = ColorImage::new([patch.fill.period() as usize; 2], pixels);
         Self { scene: scene.clone(), tile: ctx.load_texture("patch", tile, TextureOptions::NEAREST_REPEAT) }
     }
 
-    /// Fills the current viewport, laid out for a screen of `size` pixels.
-    pub fn paint(&self, ctx: &egui::Context, size: [u32; 2]) {
+    /// Fills the current viewport, laid out for a screen of `size` pixels. A `prompt` goes far from the patch.
+    pub fn paint(&self, ctx: &egui::Context, size: [u32; 2], prompt: Option<&str>) {
         let patch = patch_of(&self.scene);
         let screen = ctx.viewport_rect();
         let painter = Painter::new(ctx.clone(), LayerId::background(), screen.expand(1.0));
@@ -43,12 +40,14 @@ impl Picture {
         flat.add_colored_rect(square, colour(patch.levels));
         painter.add(flat);
         if patch.fill != Fill::Uniform {
-            let periods = Rect::from_min_size(Pos2::ZERO, Vec2::splat(side / Fill::PERIOD as f32));
+            let periods = Rect::from_min_size(Pos2::ZERO, Vec2::splat(side / patch.fill.period() as f32));
             painter.image(self.tile.id(), square, periods, Color32::WHITE);
         }
         if let Scene::Target { caption, .. } = &self.scene {
             paint_cross_hairs(&painter, square, colour(patch.levels));
             paint_caption(&painter, screen, square, caption);
+        } else if let Some(prompt) = prompt {
+            paint_caption(&painter, screen, square, prompt);
         }
     }
 }
@@ -59,7 +58,11 @@ fn patch_of(scene: &Scene) -> &Patch {
 }
 
 fn colour(levels: Levels) -> Color32 {
-    let [red, green, blue] = levels.codes(Depth::EIGHT).map(|code| code.min(255) as u8);
+    pixel(levels.codes(Depth::EIGHT))
+}
+
+fn pixel(codes: [u16; 3]) -> Color32 {
+    let [red, green, blue] = codes.map(|code| code.min(255) as u8);
     Color32::from_rgb(red, green, blue)
 }
 

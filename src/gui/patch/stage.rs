@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 use eframe::egui::{self, CursorIcon, Event, Key, Pos2, Vec2, ViewportCommand, ViewportId, WindowLevel};
 
 use super::paint::Picture;
+use super::typing::Typing;
 #[cfg(target_os = "linux")]
 use super::x11::Lookout;
 use super::{Monitor, PatchKey};
 use crate::cancel::{Cancel, POLL};
+use crate::instrument::manual::Keypad;
 use crate::screen::{Mode, Scene, Screen, ScreenError};
 
 /// How long the window may take to answer.
@@ -40,6 +42,7 @@ struct State {
     frames: u64,
     covering_since: Option<Instant>,
     last_placed: Option<Instant>,
+    typing: Typing,
     hidden: bool,
     closed: bool,
     #[cfg(target_os = "linux")]
@@ -82,6 +85,7 @@ pub struct Stage {
     pub monitor: Monitor,
     ctx: egui::Context,
     on_key: Box<dyn Fn(PatchKey) + Send + Sync>,
+    keypad: Keypad,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -91,10 +95,11 @@ impl Stage {
         ctx: &egui::Context,
         viewport: ViewportId,
         monitor: Monitor,
+        keypad: Keypad,
         on_key: impl Fn(PatchKey) + Send + Sync + 'static,
     ) -> Arc<Self> {
         let (state, changed) = Default::default();
-        Arc::new(Self { viewport, monitor, ctx: ctx.clone(), on_key: Box::new(on_key), state, changed })
+        Arc::new(Self { viewport, monitor, ctx: ctx.clone(), on_key: Box::new(on_key), keypad, state, changed })
     }
 
     /// Whether there should be a window now.
@@ -128,8 +133,10 @@ impl Stage {
         ctx.input(pressed_keys).into_iter().for_each(&self.on_key);
         ctx.set_cursor_icon(CursorIcon::None);
         let mut state = self.state();
+        let follow = |input: &egui::InputState| state.typing.follow(&input.events, &self.keypad);
+        let prompt = if self.keypad.is_waiting() { Some(ctx.input(follow)) } else { None };
         if let Some(picture) = &state.picture {
-            picture.paint(ctx, self.monitor.size);
+            picture.paint(ctx, self.monitor.size, prompt.as_deref());
         }
         let covered = self.is_covered_by(ctx);
         #[cfg(target_os = "linux")]

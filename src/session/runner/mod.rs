@@ -53,25 +53,24 @@ impl Prepared {
     /// Measures, fits and saves. Whatever ends the run early, its readings stay in the journal.
     pub fn run(self, rig: &mut Rig, control: &Control, tell: &mut dyn FnMut(Event)) -> Result<Profile, RunError> {
         let Self { job, resumed } = self;
-        tell(Event::Connected(rig.meter.identity()));
         let setup = resumed.as_ref().map_or(&job.setup, |log| &log.journal.conditions.setup);
         let grey = setup.patch(setup.background);
         if let Some(log) = &resumed {
             review::same_equipment(&log.journal.conditions, rig)?;
         }
-        let sync_hz = get_ready(rig, grey, job.warm_up, control, tell)?;
+        let sync_hz = rig.get_ready(grey, job.warm_up, control, tell)?;
 
         let is_resumed = resumed.is_some();
         let log = match resumed {
             Some(log) => log,
             None => {
-                let mode = rig.screen.mode();
+                let mode = rig.mode();
                 let plan = job.plan.rounded(mode.depth);
                 let conditions = Conditions {
                     date: Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
                     origin: rig.origin.clone(),
                     setup: Setup { background: job.setup.background.rounded(mode.depth), ..job.setup },
-                    mode: Mode { refresh_hz: rig.refresh_hz.or(mode.refresh_hz).or(sync_hz), ..mode },
+                    mode: Mode { refresh_hz: mode.refresh_hz.or(sync_hz), ..mode },
                     meter: rig.meter.identity(),
                     sync_hz,
                     settle_ms: rig.settle.as_millis() as u64,
@@ -93,39 +92,6 @@ impl Prepared {
         profile.save(&job.output)?;
         run.log.discard()?;
         Ok(profile)
-    }
-}
-
-/// Aims, warms up and synchronises. Returns the rate that the meter locked to.
-fn get_ready(
-    rig: &mut Rig,
-    grey: Patch,
-    warm_up: Duration,
-    control: &Control,
-    tell: &mut dyn FnMut(Event),
-) -> Result<Option<f64>, RunError> {
-    let warm_at = rig.clock.seconds() + warm_up.as_secs_f64();
-    let first = rig.attended.then_some(Hold::Aiming);
-    through_pauses(control, first, |hold| {
-        if let Some(hold) = hold {
-            rig.hold(hold, grey, control, tell)?;
-        }
-        rig.warm_until(warm_at, grey, control.interrupt(), tell)?;
-        rig.synchronise(grey, control.interrupt())
-    })
-}
-
-/// Runs `work` again after each pause that breaks it off, telling it to hold first.
-fn through_pauses<T>(
-    control: &Control,
-    mut hold: Option<Hold>,
-    mut work: impl FnMut(Option<Hold>) -> Result<T, RunError>,
-) -> Result<T, RunError> {
-    loop {
-        match work(hold) {
-            Err(RunError::Stopped) if control.is_paused() => hold = Some(Hold::Paused),
-            outcome => return outcome,
-        }
     }
 }
 
@@ -165,7 +131,7 @@ impl<'a> Run<'a> {
             while self.advance()? {}
             Ok(())
         };
-        through_pauses(control, None, work)
+        control.through_pauses(None, work)
     }
 
     /// Does the next piece of work. Returns whether there was any.

@@ -17,16 +17,17 @@ const MAX_READINGS_OF_A_STEP: usize = 12;
 
 /// A run goes on only with the meter and the video mode that it began with.
 pub(super) fn same_equipment(began: &Conditions, rig: &Rig) -> Result<(), RunError> {
-    let (meter, mode) = (rig.meter.identity(), rig.screen.mode());
-    let same_mode = (&mode.monitor, mode.resolution, mode.depth)
-        == (&began.mode.monitor, began.mode.resolution, began.mode.depth)
-        && rig.refresh_hz.or(mode.refresh_hz).zip(began.mode.refresh_hz).is_none_or(|(a, b)| (a - b).abs() < 0.5);
-    let difference = match () {
-        () if meter != began.meter => format!("the meter {}, and this is {meter}", began.meter),
-        () if !same_mode => format!("{}, and this is {mode}", began.mode),
-        () => return Ok(()),
-    };
-    Err(RunError::Changed(format!("the run began with {difference}")))
+    let (meter, mode) = (rig.meter.identity(), rig.mode());
+    if meter != began.meter {
+        return Err(RunError::Changed(format!("the run began with the {}, and this is the {meter}", began.meter)));
+    }
+    if mode.monitor != began.mode.monitor {
+        return Err(RunError::Changed(format!(
+            "the run began on {}, and this is {}",
+            began.mode.monitor, mode.monitor
+        )));
+    }
+    mode.change_from(&began.mode).map_or(Ok(()), |change| Err(RunError::Changed(change)))
 }
 
 impl Run<'_> {
@@ -117,14 +118,18 @@ impl Run<'_> {
         }
         let change = self.change(before, self.reading(after));
         let black = self.read(BLACK)?;
-        let room_changed = self.latest(BLACK).is_some_and(|earlier| self.disagree(self.reading(earlier), &black));
+        let is_lit_anew = self.latest(BLACK).is_some_and(|earlier| self.disagree(self.reading(earlier), &black));
         self.record(BLACK, Reading { rejected: Some("taken to test the room light".into()), ..black })?;
-        let is_break = room_changed || change > BREAK;
+        let is_break = is_lit_anew || change > BREAK;
         let end = if is_break { self.log.journal.readings.len() } else { after };
         for index in self.between(before, end) {
             self.reject(index, "the light changed at about this time")?;
         }
-        if is_break { Err(changed(change, room_changed)) } else { Ok(()) }
+        match (is_lit_anew, is_break) {
+            (true, _) => Err(room_changed()),
+            (false, true) => Err(light_changed(change)),
+            (false, false) => Ok(()),
+        }
     }
 
     /// Whether the first bright reading after `before` still reads the same.
@@ -141,31 +146,43 @@ impl Run<'_> {
 
     /// After an interruption, makes sure that the display, the room and the aim are as they were.
     pub(super) fn check_unchanged(&mut self) -> Result<(), RunError> {
-        let reference = self.references().pop();
-        for earlier in [reference, self.latest(BLACK)].into_iter().flatten() {
-            let step = self.log.journal.steps[earlier];
-            let differs = |run: &Self, again: &Reading| match step {
-                BLACK => run.disagree(run.reading(earlier), again),
-                _ => run.change(earlier, again) > JUMP,
+        let references = self.references();
+        if let Some(&last) = references.last() {
+            // The last reference may itself be spoilt, with the interruption having cut off its repeat.
+            let recent = &references[references.len().saturating_sub(2)..];
+            let change = |run: &Self, again: &Reading| {
+                recent.iter().map(|&index| run.change(index, again)).fold(f64::INFINITY, f64::min)
             };
-            let mut again = self.read(step)?;
-            for is_last_try in [false, true] {
-                if !differs(self, &again) {
-                    break;
-                }
-                let change = self.change(earlier, &again);
-                self.record(
-                    step,
-                    Reading { rejected: Some("unlike the run before its interruption".into()), ..again },
-                )?;
-                if is_last_try {
-                    return Err(changed(change, step == BLACK));
-                }
-                again = self.read(step)?;
-            }
-            self.record(step, again)?;
+            self.read_again(last, |run, again| {
+                Some(change(run, again)).filter(|change| *change > JUMP).map(light_changed)
+            })?;
         }
-        Ok(())
+        match self.latest(BLACK) {
+            Some(black) => {
+                self.read_again(black, |run, again| run.disagree(run.reading(black), again).then(room_changed))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Reads an earlier reading's patch, a second time if need be, until `objection` has none.
+    fn read_again(
+        &mut self,
+        earlier: usize,
+        objection: impl Fn(&Self, &Reading) -> Option<RunError>,
+    ) -> Result<(), RunError> {
+        let step = self.log.journal.steps[earlier];
+        let mut outcome = Ok(());
+        for _ in 0..2 {
+            let again = self.read(step)?;
+            outcome = objection(self, &again).map_or(Ok(()), Err);
+            let rejected = outcome.is_err().then(|| "unlike the run before its interruption".into());
+            self.record(step, Reading { rejected, ..again })?;
+            if outcome.is_ok() {
+                break;
+            }
+        }
+        outcome
     }
 
     /// The step most in need of a second reading. Past the plan's budget, only gross errors get one.
@@ -182,15 +199,16 @@ impl Run<'_> {
     }
 }
 
-fn changed(change: f64, room_changed: bool) -> RunError {
-    RunError::Changed(if room_changed {
-        "black is not what it was earlier in the run. Put the room light and the brightness knob back as they were"
-            .into()
-    } else {
-        format!(
-            "the reference patch differs by {:.1}% from earlier in the run. \
-             Check the meter's aim and the display's knobs, and let the display warm up",
-            change * 100.0
-        )
-    })
+fn room_changed() -> RunError {
+    RunError::Changed(
+        "black is not what it was earlier in the run. Put the room light and the brightness knob back".into(),
+    )
+}
+
+fn light_changed(change: f64) -> RunError {
+    RunError::Changed(format!(
+        "the reference patch differs by {:.1}% from earlier in the run. \
+         Check the meter's aim and the display's knobs, and let the display warm up",
+        change * 100.0
+    ))
 }

@@ -55,7 +55,14 @@ impl Lab {
     pub fn job(&self, plan: PlanKind) -> Job {
         let setup = Setup::default();
         let output = Destination { path: self.path("p.ron"), replace: false };
-        Job { plan: Plan::new(plan, &setup), setup, warm_up: Duration::ZERO, lender: Default::default(), output, resume: false }
+        Job {
+            plan: Plan::new(plan, &setup),
+            setup,
+            warm_up: Duration::ZERO,
+            lender: Default::default(),
+            output,
+            resume: false,
+        }
     }
 }
 

@@ -1,23 +1,26 @@
 //! The `calibrate` tab: set a run up, and watch it.
 
+mod trial;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueEnum;
 use eframe::egui::{self, DragValue, TextEdit, Ui};
 
+use self::trial::Trial;
 use super::View;
 use crate::display::Phosphors;
 use crate::files::Destination;
 use crate::gui::Workspace;
-use crate::gui::measuring::{Log, Measuring};
+use crate::gui::measuring::{Log, Measuring, explain};
 use crate::gui::prompt::typed_path;
 use crate::gui::widgets::{self, card, choice, field, numbers, percent};
 use crate::profile::folder::{files_in, fresh_path, journal_path};
 use crate::profile::{Profile, Setup};
 use crate::session::{Job, Plan, PlanKind, RunError};
+use crate::view;
 use crate::view::number::span;
-use crate::view::{self, Ink, Stroke};
 
 #[derive(Default)]
 pub struct Calibrate {
@@ -32,12 +35,14 @@ pub struct Calibrate {
     /// The readings of the last run, once it has ended.
     log: Log,
     error: Option<String>,
+    trial: Trial,
     /// The profiles whose runs were left unfinished. `None` until the folder has been looked at.
     unfinished: Option<Vec<PathBuf>>,
 }
 
 impl View for Calibrate {
     fn poll(&mut self, ctx: &egui::Context, workspace: &mut Workspace) {
+        self.trial.poll(ctx);
         let Some(outcome) = self.run.as_mut().and_then(|(run, _)| run.poll(ctx)) else { return };
         let Some((mut run, path)) = self.run.take() else { return };
         self.log = std::mem::take(&mut run.log);
@@ -49,24 +54,24 @@ impl View for Calibrate {
                 self.output.clear();
             }
             Err(RunError::Stopped) => {}
-            Err(error) => self.error = Some(error.to_string()),
+            Err(error) => self.error = Some(explain(&error)),
         }
     }
 
     fn is_measuring(&self) -> bool {
-        self.run.is_some()
+        self.run.is_some() || self.trial.is_measuring()
     }
 
     fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         widgets::form(ui, |ui| {
-            ui.add_enabled_ui(self.run.is_none(), |ui| {
+            ui.add_enabled_ui(!self.is_measuring(), |ui| {
                 workspace.station.ui(ui);
                 self.patch_form(ui);
                 self.record_form(ui, workspace);
             });
         });
         widgets::page(ui, |ui| {
-            match &self.run {
+            match &mut self.run {
                 Some((run, _)) => run.ui(ui),
                 None => self.start_card(ui, workspace),
             }
@@ -123,7 +128,7 @@ impl Calibrate {
     }
 
     fn fresh_output(&self, workspace: &Workspace) -> PathBuf {
-        let unnamed = if workspace.station.equipment.instrument.needs_screen() { "display" } else { "simulated CRT" };
+        let unnamed = if workspace.station.equipment.instrument.is_real() { "display" } else { "simulated CRT" };
         fresh_path(&workspace.folder, if self.setup.display.is_empty() { unnamed } else { &self.setup.display })
     }
 
@@ -143,10 +148,17 @@ impl Calibrate {
                 choice(ui, &mut self.plan, PlanKind::value_variants().iter().copied(), |plan| plan.name().into())
             });
             let count = Plan::new(self.plan, &self.setup).steps.len();
-            let label = if equipment.instrument.needs_screen() {
+            let label = if equipment.instrument.is_real() {
                 field(ui, "Warm-up", "A CRT takes 30 to 60 minutes to settle after it is switched on", |ui| {
                     ui.add(DragValue::new(&mut self.warm_up_minutes).range(0.0..=600.0).suffix(" min"))
                 });
+                if workspace.profile().is_some_and(|profile| profile.phosphors().is_ok()) {
+                    ui.checkbox(
+                        &mut self.borrows_open_profile,
+                        "If the meter gives no spectra, borrow the open profile's",
+                    )
+                    .on_hover_text("Otherwise a typical CRT's are borrowed. Either way H is labelled as an estimate.");
+                }
                 ui.weak(format!(
                     "{count} readings, about {}. You aim the meter first.",
                     span(equipment.time_for(count))
@@ -164,6 +176,7 @@ impl Calibrate {
             widgets::error(ui, error);
         }
         self.unfinished_card(ui, workspace, output);
+        self.trial.ui(ui, workspace, &self.setup);
     }
 
     fn unfinished_card(&mut self, ui: &mut Ui, workspace: &mut Workspace, typed: PathBuf) {
@@ -198,7 +211,7 @@ impl Calibrate {
             resume,
         };
         let prepared = workspace.make_folder_for(path).map_err(RunError::from).and_then(|()| job.prepare());
-        let started = prepared.map_err(|error| error.to_string()).and_then(|job| {
+        let started = prepared.map_err(|error| explain(&error)).and_then(|job| {
             Measuring::start(ctx, &workspace.station, move |rig, control, tell| job.run(rig, control, tell))
         });
         (self.run, self.error) = match started {
@@ -215,16 +228,7 @@ impl Calibrate {
         }
         let Some(latest) = log.readings.last() else { return };
         let mut charts = vec![view::display::growing_ramps(&log.readings)];
-        if let Some(spectrum) = latest.light.spectrum() {
-            let mut chart = view::display::spectral_chart("Latest reading");
-            chart.add(
-                latest.patch.levels.to_string(),
-                Ink::Plain,
-                Stroke::Line,
-                view::display::spectrum_points(spectrum),
-            );
-            charts.push(chart);
-        }
+        charts.extend(latest.light.spectrum().map(|spectrum| view::display::light("Latest reading", spectrum)));
         widgets::flow(ui, charts.len(), |ui, index| widgets::chart(ui, &charts[index], workspace));
         card(ui, "Readings, newest first", |ui| {
             let count = log.readings.len();

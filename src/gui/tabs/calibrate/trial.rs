@@ -1,0 +1,63 @@
+//! One reading, to see that the meter, the port and the aim are right.
+
+use eframe::egui::{self, Ui};
+
+use crate::display::{Levels, Light};
+use crate::gui::Workspace;
+use crate::gui::measuring::{Measuring, explain};
+use crate::gui::widgets::{self, card, field, numbers};
+use crate::instrument::Identity;
+use crate::profile::Setup;
+use crate::view::display as view;
+
+pub struct Trial {
+    levels: Levels,
+    run: Option<Measuring<(Light, Identity)>>,
+    outcome: Option<Result<(Light, Identity), String>>,
+}
+
+impl Default for Trial {
+    fn default() -> Self {
+        Self { levels: Levels::WHITE, run: None, outcome: None }
+    }
+}
+
+impl Trial {
+    pub fn is_measuring(&self) -> bool {
+        self.run.is_some()
+    }
+
+    pub fn poll(&mut self, ctx: &egui::Context) {
+        if let Some(outcome) = self.run.as_mut().and_then(|run| run.poll(ctx)) {
+            (self.run, self.outcome) = (None, Some(outcome.map_err(|error| explain(&error))));
+        }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, setup: &Setup) {
+        if let Some(run) = &mut self.run {
+            return run.ui(ui);
+        }
+        card(ui, "Try the meter", |ui| {
+            field(ui, "Levels", "The patch to show, 0-255", |ui| {
+                numbers(ui, &mut self.levels.0, &["R", "G", "B"], |value| value.range(0.0..=255.0).fixed_decimals(0))
+            });
+            if ui.button("Take one reading").clicked() {
+                let patch = setup.patch(self.levels);
+                let started = Measuring::start(ui.ctx(), &workspace.station, move |rig, control, tell| {
+                    Ok((rig.read_once(patch, control, tell)?, rig.meter.identity()))
+                });
+                self.outcome = started.map(|run| self.run = Some(run)).err().map(Err);
+            }
+        });
+        match &self.outcome {
+            Some(Ok((light, meter))) => {
+                widgets::table(ui, &view::reading(light, meter));
+                if let Some(spectrum) = light.spectrum() {
+                    widgets::chart(ui, &view::light("Its spectrum", spectrum), workspace);
+                }
+            }
+            Some(Err(error)) => widgets::error(ui, error),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Borrowing a monitor for a run, and giving it back as it was.
+
+use serde::{Deserialize, Serialize};
+
+use super::rescue::{Rescue, restore_after_kill};
+use super::system::Output;
+use super::{Ramp, VideoTable};
+use crate::cancel::Cancel;
+use crate::screen::{Mode, Scene, Screen, ScreenError};
+
+/// What to do with a lookup table that is not the identity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub enum TableChoice {
+    /// Measure through it, as the experiment will leave it in place
+    Keep,
+    /// Measure through the identity, as the experiment will load that, and put it back afterwards
+    Identity,
+}
+
+/// One of this computer's monitors, kept awake and with its lookup table watched.
+///
+/// Dropping it restores the table bit for bit.
+pub struct Loan {
+    screen: Box<dyn Screen>,
+    table: VideoTable,
+    /// The output, and the table that must stay loaded in it.
+    watched: Option<(Output, Ramp)>,
+    original: Option<(Ramp, Rescue)>,
+    chimes: bool,
+    _awake: Option<keepawake::KeepAwake>,
+}
+
+impl Loan {
+    /// `choose` is asked only if the table is not the identity. With `chimes`, a sound marks the end.
+    pub fn take(
+        screen: Box<dyn Screen>,
+        chimes: bool,
+        choose: impl FnOnce() -> Option<TableChoice>,
+    ) -> Result<Self, ScreenError> {
+        restore_after_kill();
+        let monitor = screen.mode().monitor;
+        let (table, watched) = match Output::open(&monitor).and_then(|output| Ok((output.read()?, output))) {
+            Ok((ramp, output)) => (VideoTable::of(&ramp), Some((output, ramp))),
+            Err(why) => (VideoTable::Unknown(why.to_string()), None),
+        };
+        watched.iter().for_each(|(output, _)| output.keep_awake());
+        let mut request = keepawake::Builder::default();
+        request.display(true).idle(true).app_name("isocone").reason("Measuring a display");
+        let mut loan = Self { screen, table, watched, original: None, chimes, _awake: request.create().ok() };
+        if matches!(loan.table, VideoTable::Custom(_))
+            && choose().ok_or_else(|| ScreenError::WhichTable(monitor.clone()))? == TableChoice::Identity
+        {
+            loan.load_identity(&monitor).map_err(|error| ScreenError::Table(error.to_string()))?;
+        }
+        Ok(loan)
+    }
+
+    fn load_identity(&mut self, monitor: &str) -> Result<(), Box<dyn std::error::Error>> {
+        let Some((output, loaded)) = &mut self.watched else { return Ok(()) };
+        self.original = Some((loaded.clone(), Rescue::save(monitor, loaded)?));
+        output.write(&Ramp::identity(loaded.0[0].len()))?;
+        // Windows can report success without acting.
+        *loaded = output.read()?;
+        self.table = VideoTable::of(loaded);
+        if self.table == VideoTable::Identity { Ok(()) } else { Err("the graphics driver ignored it".into()) }
+    }
+}
+
+impl Screen for Loan {
+    fn mode(&self) -> Mode {
+        Mode { video_table: self.table.clone(), ..self.screen.mode() }
+    }
+
+    fn show(&mut self, scene: &Scene, cancel: &Cancel) -> Result<(), ScreenError> {
+        self.screen.show(scene, cancel)
+    }
+
+    fn confirm(&mut self) -> Result<(), ScreenError> {
+        match &self.watched {
+            Some((output, loaded)) if output.read().ok().as_ref() != Some(loaded) => Err(ScreenError::TableChanged),
+            _ => self.screen.confirm(),
+        }
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        let Some((output, _)) = &self.watched else { return };
+        // If the write fails the copy stays, and the next start tries again and says so.
+        if let Some((ramp, rescue)) = self.original.take()
+            && output.write(&ramp).is_ok()
+        {
+            rescue.discard();
+        }
+        if self.chimes {
+            output.chime();
+        }
+    }
+}
