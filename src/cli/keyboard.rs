@@ -28,7 +28,7 @@ impl Keyboard {
             return keyboard;
         }
         if is_manual {
-            note(INSTRUCTION);
+            keypad.prompt_with(|| note(INSTRUCTION));
         }
         let (control, keypad) = (control.clone(), keypad.clone());
         std::thread::spawn(move || {

@@ -18,6 +18,7 @@ struct Entries {
     has_colour: Option<bool>,
     is_waiting: bool,
     is_closed: bool,
+    prompt: Option<fn()>,
 }
 
 /// A meter whose readings are typed, from any thread.
@@ -25,6 +26,11 @@ struct Entries {
 pub struct Keypad(Arc<Mutex<Entries>>);
 
 impl Keypad {
+    /// Has `prompt` called each time a patch is ready to be read.
+    pub fn prompt_with(&self, prompt: fn()) {
+        self.entries().prompt = Some(prompt);
+    }
+
     /// Takes a typed reading, or says what is wrong with it.
     pub fn enter(&self, text: &str) -> Result<(), String> {
         let light = parse(text).map_err(|cause| format!("{:?} {cause}", text.trim()))?;
@@ -81,6 +87,7 @@ impl Meter for Keypad {
 
     fn measure(&mut self, cancel: &Cancel) -> Result<Light, MeterError> {
         self.entries().is_waiting = true;
+        self.entries().prompt.inspect(|prompt| prompt());
         let light = self.next(cancel);
         self.entries().is_waiting = false;
         light

@@ -5,7 +5,10 @@ mod commands;
 mod drivers;
 #[cfg(unix)]
 mod emulators;
+mod interruptions;
 mod known_answers;
+#[cfg(all(target_os = "linux", feature = "gui"))]
+mod screens;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod patch_window;
 #[cfg(all(target_os = "linux", feature = "gui"))]

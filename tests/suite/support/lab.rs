@@ -28,6 +28,7 @@ impl Lab {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_isocone"));
         command.args(arguments.split(' ')).current_dir(self.folder()).env("ISOCONE_PROFILES", self.folder());
+        command.env("XDG_STATE_HOME", self.path("state")).env("XDG_CONFIG_HOME", self.path("config"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }

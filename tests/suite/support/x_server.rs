@@ -28,6 +28,26 @@ impl XServer {
         Self { display: format!(":{number}"), _server: server }
     }
 
+    /// Starts Xorg's dummy driver with two monitors side by side. Xvfb can have only one.
+    pub fn with_two_monitors(folder: &std::path::Path) -> Self {
+        let config = folder.join("xorg.conf");
+        let sections = "Section \"Device\"\nIdentifier \"card\"\nDriver \"dummy\"\nVideoRam 64000\nEndSection\n\
+             Section \"Screen\"\nIdentifier \"screen\"\nDevice \"card\"\nDefaultDepth 24\nEndSection\n\
+             Section \"ServerFlags\"\nOption \"AutoAddDevices\" \"false\"\nEndSection\n";
+        std::fs::write(&config, sections).unwrap();
+        let mut xorg = Command::new("Xorg");
+        xorg.args("-displayfd 1 -noreset -nolisten tcp -config".split(' ')).arg(config).arg("-logfile").arg(folder.join("log"));
+        let (server, number) = Background::announcing(xorg.stderr(std::process::Stdio::null()));
+        let server = Self { display: format!(":{number}"), _server: server };
+        for arguments in [
+            "--addmode DUMMY1 800x600",
+            "--output DUMMY0 --mode 1024x768 --output DUMMY1 --mode 800x600 --right-of DUMMY0",
+        ] {
+            assert!(server.client("xrandr").args(arguments.split(' ')).status().unwrap().success());
+        }
+        server
+    }
+
     /// A command whose windows go to this server.
     pub fn client(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
