@@ -123,7 +123,8 @@ fn pausing_checks_the_aim_and_goes_on() {
 fn the_user_can_retake_any_reading() {
     for retaken in [0, 1, 5, 17] {
         let bench = Bench::default();
-        let profile = run_and_at(Lab::new().job(PlanKind::Quick), &bench, 20, |control| control.retake(retaken)).unwrap();
+        let profile =
+            run_and_at(Lab::new().job(PlanKind::Quick), &bench, 20, |control| control.retake(retaken)).unwrap();
         assert!(!profile.readings[retaken].is_kept());
         assert_eq!(profile.readings[21].patch, profile.readings[retaken].patch);
     }
@@ -134,7 +135,8 @@ fn the_user_can_retake_any_reading() {
 fn a_colorimeter_or_a_photometer_gives_an_estimate_of_h() {
     let measured = run_job(Lab::new().job(PlanKind::Quick), &mut Bench::default().rig(), |_, _| {}).unwrap();
     let lender = Phosphors::default();
-    let lender = Phosphors { guns: lender.guns.each_ref().map(|gun| gun.map(|nm, _| 3.0 * gun.at(nm - 2.0))), ..lender };
+    let lender =
+        Phosphors { guns: lender.guns.each_ref().map(|gun| gun.map(|nm, _| 3.0 * gun.at(nm - 2.0))), ..lender };
     let h = |model: &isocone::display::Model| model.cone_matrix(Observer::default()).unwrap().rows().concat();
     let colorimeter: fn(Xyz) -> Light = Light::Tristimulus;
     for (meter, tolerance) in [(colorimeter, 0.0006), (|xyz| Light::Luminance(xyz.luminance()), 0.007)] {

@@ -8,12 +8,12 @@ mod emulators;
 mod interruptions;
 mod known_answers;
 #[cfg(all(target_os = "linux", feature = "gui"))]
-mod screens;
-#[cfg(all(target_os = "linux", feature = "gui"))]
 mod patch_window;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod real_screen;
 mod runs;
+#[cfg(all(target_os = "linux", feature = "gui"))]
+mod screens;
 mod support;
 #[cfg(feature = "gui")]
 mod window;

@@ -66,7 +66,8 @@ fn table(server: &XServer, monitor: usize, gamma: Option<f64>) -> Ramp {
     let read = || x.randr_get_crtc_gamma(crtc).unwrap().reply().unwrap();
     if let Some(gamma) = gamma {
         let size = read().red.len();
-        let channel = |top: f64| (0..size).map(|at| ((at as f64 / size as f64).powf(gamma) * top) as u16).collect::<Vec<_>>();
+        let channel =
+            |top: f64| (0..size).map(|at| ((at as f64 / size as f64).powf(gamma) * top) as u16).collect::<Vec<_>>();
         x.randr_set_crtc_gamma(crtc, &channel(65535.0), &channel(61001.0), &channel(57003.0)).unwrap().check().unwrap();
     }
     let loaded = read();
@@ -121,7 +122,12 @@ fn the_table_comes_back_after_every_signal_and_the_run_resumes() {
     assert!(String::from_utf8_lossy(&next_start.stderr).contains("restored"));
     assert_eq!(table(&server, 0, None), labs_own);
 
-    assert!(Run::start(&lab, &server, "--resume --video-table keep").finish(&spot).unwrap_err().contains("table has changed"));
+    assert!(
+        Run::start(&lab, &server, "--resume --video-table keep")
+            .finish(&spot)
+            .unwrap_err()
+            .contains("table has changed")
+    );
     Run::start(&lab, &server, "--resume --video-table identity").finish(&spot).unwrap();
     assert_eq!(saved(&lab).readings.len(), 34 + 4 * 2);
 }
@@ -144,7 +150,8 @@ fn the_patch_goes_on_the_chosen_monitor_or_the_run_does_not_start() {
         let lab = Lab::new();
         let server = XServer::with_two_monitors(lab.folder());
         let _manager = managed.then(|| Background::start(server.client("openbox").stderr(Stdio::null())));
-        let [first, second] = [[512, 384], [1024 + 400, 300]].map(|at| Spot::aim(Some(&server.display), Some(at)).unwrap());
+        let [first, second] =
+            [[512, 384], [1024 + 400, 300]].map(|at| Spot::aim(Some(&server.display), Some(at)).unwrap());
         for options in ["", "--monitor 2"] {
             assert!(Run::start(&lab, &server, options).finish(&second).unwrap_err().contains("1: DUMMY1"));
         }
@@ -160,7 +167,10 @@ fn the_patch_goes_on_the_chosen_monitor_or_the_run_does_not_start() {
         run.answer(&second);
         run.finish(&second).unwrap();
         let mode = saved(&lab).conditions.mode;
-        assert_eq!((&*mode.monitor, mode.resolution, mode.video_table), ("DUMMY1", Some([800, 600]), VideoTable::Identity));
+        assert_eq!(
+            (&*mode.monitor, mode.resolution, mode.video_table),
+            ("DUMMY1", Some([800, 600]), VideoTable::Identity)
+        );
         assert_eq!(table(&server, 0, None), other_table);
     }
 }
@@ -170,7 +180,9 @@ fn the_patch_goes_on_the_chosen_monitor_or_the_run_does_not_start() {
 fn psychopy_serves_as_an_external_screen() {
     let (server, lab) = (XServer::start(), Lab::new());
     let mut python = server.client(std::env::var("ISOCONE_PYTHON").unwrap_or("python3".into()));
-    python.args([concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/screen_psychopy.py"), "--port", "0"]).env("HOME", lab.folder());
+    python
+        .args([concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/screen_psychopy.py"), "--port", "0"])
+        .env("HOME", lab.folder());
     let (_script, address) = Background::announcing(&mut python);
     assert!(address.starts_with("127.0.0.1:"), "{address}");
     Run::start(&lab, &server, &format!("--screen {address}")).finish(&middle(&server)).unwrap();

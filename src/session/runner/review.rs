@@ -12,6 +12,7 @@ const WHITE: usize = 1;
 const JUMP: f64 = 0.02;
 /// and above this the earlier readings no longer describe what the meter sees.
 const BREAK: f64 = 0.05;
+const JUMPED: &str = "the light changed at about this time";
 /// Rounds of repeats for one step, before its light counts as unsteady.
 const MAX_READINGS_OF_A_STEP: usize = 12;
 
@@ -112,18 +113,22 @@ impl Run<'_> {
         if self.log.journal.kept(step).len() == 1 {
             return self.repeat(step);
         }
-        // The very first reference has nothing to vouch for it, so it may be the spoilt one.
-        if self.references()[0] == before && self.earlier_readings_hold(before, after)? {
-            return self.reject(before, "later readings of this patch agree against it");
-        }
         let change = self.change(before, self.reading(after));
         let black = self.read(BLACK)?;
         let is_lit_anew = self.latest(BLACK).is_some_and(|earlier| self.disagree(self.reading(earlier), &black));
         self.record(BLACK, Reading { rejected: Some("taken to test the room light".into()), ..black })?;
+        // The very first reference has nothing to vouch for it, so it may be the spoilt one.
+        if !is_lit_anew
+            && self.references()[0] == before
+            && let Some(witness) = self.early_witness(before, after)?
+        {
+            let unvouched = self.between(before, witness);
+            return [before].into_iter().chain(unvouched).try_for_each(|index| self.reject(index, JUMPED));
+        }
         let is_break = is_lit_anew || change > BREAK;
         let end = if is_break { self.log.journal.readings.len() } else { after };
         for index in self.between(before, end) {
-            self.reject(index, "the light changed at about this time")?;
+            self.reject(index, JUMPED)?;
         }
         match (is_lit_anew, is_break) {
             (true, _) => Err(room_changed()),
@@ -132,16 +137,16 @@ impl Run<'_> {
         }
     }
 
-    /// Whether the first bright reading after `before` still reads the same.
-    fn earlier_readings_hold(&mut self, before: usize, after: usize) -> Result<bool, RunError> {
+    /// A bright reading from soon after `before`, if it still reads the same.
+    fn early_witness(&mut self, before: usize, after: usize) -> Result<Option<usize>, RunError> {
         let luminance = |index: &usize| self.reading(*index).light.luminance().unwrap_or(0.0);
         let early = self.between(before, after).into_iter().take(4);
-        let Some(witness) = early.max_by(|a, b| luminance(a).total_cmp(&luminance(b))) else { return Ok(false) };
+        let Some(witness) = early.max_by(|a, b| luminance(a).total_cmp(&luminance(b))) else { return Ok(None) };
         let step = self.log.journal.steps[witness];
         let again = self.read(step)?;
         let holds = self.change(witness, &again) < JUMP / 2.0;
         self.record(step, Reading { rejected: Some("taken to test for a change of light".into()), ..again })?;
-        Ok(holds)
+        Ok(holds.then_some(witness))
     }
 
     /// After an interruption, makes sure that the display, the room and the aim are as they were.

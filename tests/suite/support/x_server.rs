@@ -36,7 +36,10 @@ impl XServer {
              Section \"ServerFlags\"\nOption \"AutoAddDevices\" \"false\"\nEndSection\n";
         std::fs::write(&config, sections).unwrap();
         let mut xorg = Command::new("Xorg");
-        xorg.args("-displayfd 1 -noreset -nolisten tcp -config".split(' ')).arg(config).arg("-logfile").arg(folder.join("log"));
+        xorg.args("-displayfd 1 -noreset -nolisten tcp -config".split(' '))
+            .arg(config)
+            .arg("-logfile")
+            .arg(folder.join("log"));
         let (server, number) = Background::announcing(xorg.stderr(std::process::Stdio::null()));
         let server = Self { display: format!(":{number}"), _server: server };
         for arguments in [
