@@ -1,9 +1,21 @@
-//! One gun's light against its drive.
+//! One gun's light against its drive. `docs/gamma.md` describes the method.
 
 mod curve;
+mod ends;
+mod estimate;
+mod fitting;
+mod hypotheses;
+mod levels;
+mod outliers;
+mod process;
+mod trend;
+mod warnings;
 
 pub use curve::Curve;
 use serde::{Deserialize, Serialize};
+
+/// How many evenly spaced drives, from 0 to 1, each of [`GammaFit::modes`] is tabulated at.
+pub const MODE_DRIVES: usize = 33;
 
 /// One reading of a ramp. Repeats are separate samples at the same drive.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +60,9 @@ pub struct GammaFit {
     pub flat_until: Option<f64>,
     /// The drive from which the light no longer rises, if it saturates.
     pub saturated_from: Option<f64>,
+    /// Independent one-SD deviations of the predicted reading, as fractions of `range`, each at
+    /// [`MODE_DRIVES`] drives. The sum of their outer products is the prediction's covariance.
+    pub modes: Vec<Vec<f64>>,
     /// Sentences for the user on the above, and on a fit that the readings cannot test.
     pub warnings: Vec<String>,
 }
@@ -66,51 +81,27 @@ pub enum GammaError {
     TooFewLevels(usize),
     #[error("the light did not follow the level: check that the patches are on the screen that the meter is aimed at")]
     NoResponse,
+    #[error("a drive must lie from 0 to 1 and a reading be finite, but drive {} reads {:e}", .0.drive, .0.reading)]
+    BadSample(Sample),
+    #[error("each reading needs one noise SD, which is finite and not negative")]
+    BadNoise,
 }
 
-/// Where to measure a gun with `count` readings besides black: rising, and ending at 1.
+/// Where to measure a gun with `count` readings besides black: rising, and ending at 1. The steps
+/// shrink towards the top, where a display's departures from a power law are largest.
 pub fn ramp_drives(count: usize) -> Vec<f64> {
-    (1..=count).map(|step| (step as f64 / count as f64).powf(0.85)).collect()
+    (1..=count).map(|step| (step as f64 / count as f64).powf(0.75)).collect()
 }
 
-/// Fits a ramp.
+/// Fits a ramp, in any order and with any repeats. The noise is inferred from the scatter.
 pub fn fit(samples: &[Sample]) -> Result<GammaFit, GammaError> {
-    let mut sorted = samples.to_vec();
-    sorted.sort_by(|a, b| a.drive.total_cmp(&b.drive));
-    let mean = |same: &[Sample]| same.iter().map(|sample| sample.reading).sum::<f64>() / same.len() as f64;
-    let levels: Vec<(f64, f64)> =
-        sorted.chunk_by(|a, b| a.drive == b.drive).map(|same| (same[0].drive, mean(same))).collect();
-    if levels.len() < 3 {
-        return Err(GammaError::TooFewLevels(levels.len()));
+    fitting::fit(samples, None)
+}
+
+/// Fits a ramp, given the SD of each reading's noise in the readings' unit.
+pub fn fit_with_noise(samples: &[Sample], noise_sd: &[f64]) -> Result<GammaFit, GammaError> {
+    if noise_sd.len() != samples.len() || !noise_sd.iter().all(|sd| (0.0..f64::INFINITY).contains(sd)) {
+        return Err(GammaError::BadNoise);
     }
-    let through = |gamma: f64, (v0, y0): (f64, f64), (v1, y1): (f64, f64)| {
-        let alpha = (y1 - y0) / (v1.powf(gamma) - v0.powf(gamma));
-        PowerLaw { alpha, gamma, beta: y0 - alpha * v0.powf(gamma) }
-    };
-    let error = |law: &PowerLaw| levels.iter().map(|&(v, y)| (law.at(v) - y).abs()).sum::<f64>();
-    let power_law = (30..600)
-        .map(|step| through(f64::from(step) / 100.0, levels[0], levels[levels.len() - 1]))
-        .min_by(|a, b| error(a).total_cmp(&error(b)))
-        .expect("the range of exponents is not empty");
-    let mut highest = f64::MIN;
-    let readings: Vec<f64> = (0..=255)
-        .map(|code| {
-            let drive = f64::from(code) / 255.0;
-            let above = levels.partition_point(|level| level.0 < drive).clamp(1, levels.len() - 1);
-            highest = highest.max(through(power_law.gamma, levels[above - 1], levels[above]).at(drive));
-            highest
-        })
-        .collect();
-    let (black, range) = (readings[0], readings[255] - readings[0]);
-    let table: Vec<f64> = readings.iter().map(|reading| (reading - black) / range).collect();
-    Ok(GammaFit {
-        power_law,
-        curve: Curve::try_from(table).map_err(|_| GammaError::NoResponse)?,
-        black,
-        range,
-        outliers: Vec::new(),
-        flat_until: None,
-        saturated_from: None,
-        warnings: Vec::new(),
-    })
+    fitting::fit(samples, Some(noise_sd))
 }

@@ -1,0 +1,128 @@
+//! The steps from a ramp's samples to its fit.
+
+use nalgebra::SMatrix;
+
+use super::hypotheses::Noise;
+use super::levels::{Point, by_level, make_monotone, pool};
+use super::outliers::{Cleaned, clean, kept};
+use super::trend::Trend;
+use super::warnings::{Coverage, describe};
+use super::{Curve, GammaError, GammaFit, MODE_DRIVES, PowerLaw, Sample, ends};
+
+/// A rise below this share of black is drift, as when the meter looks at a steady desktop.
+const LEAST_RISE: f64 = 0.02;
+/// Further modes would hold only ripples from one drive to the next.
+const MOST_MODES: usize = 12;
+
+/// Fits samples, whose noise is inferred unless `noise_sd` has each one's SD.
+pub(super) fn fit(samples: &[Sample], noise_sd: Option<&[f64]>) -> Result<GammaFit, GammaError> {
+    let is_sound = |sample: &Sample| (0.0..=1.0).contains(&sample.drive) && sample.reading.abs() < 1e300;
+    if let Some(&sample) = samples.iter().find(|sample| !is_sound(sample)) {
+        return Err(GammaError::BadSample(sample));
+    }
+    let mut order: Vec<usize> = (0..samples.len()).collect();
+    order.sort_by(|&a, &b| {
+        samples[a].drive.total_cmp(&samples[b].drive).then(samples[a].reading.total_cmp(&samples[b].reading))
+    });
+    let point = |&index: &usize| Point { drive: samples[index].drive, light: samples[index].reading, variance: 1.0 };
+    let mut points: Vec<Point> = order.iter().map(point).collect();
+    let level_count = by_level(&points).count();
+    if level_count < 3 {
+        return Err(GammaError::TooFewLevels(level_count));
+    }
+
+    // From here on, black is near 0 and the range near 1, whatever the readings' unit.
+    let guess = Trend::guess(&points).ok_or(GammaError::NoResponse)?;
+    let (origin, unit) = (guess.black, guess.range);
+    for (point, &index) in points.iter_mut().zip(&order) {
+        point.light = ((point.light - origin) / unit).clamp(-1e9, 1e9);
+        point.variance = noise_sd.map_or(1.0, |sd| (sd[index] / unit).clamp(1e-6, 1e6).powi(2));
+    }
+    let noise = if noise_sd.is_some() { Noise::Known } else { Noise::Unknown };
+    let (Cleaned { estimate, left_out, .. }, saturated_from) =
+        clean_below_knee(&points, guess.normalised(), noise).ok_or(GammaError::NoResponse)?;
+    let knee = saturated_from.unwrap_or(1.0);
+    let flat_until = ends::flat_foot(&estimate).map(|drive| drive * knee);
+    let rising_part = |drive: f64| (drive.max(flat_until.unwrap_or(0.0)) / knee).min(1.0);
+
+    let levels = pool(&kept(&points, &left_out));
+    let mut table = estimate.without_overshoot((0..=255).map(|code| (f64::from(code) / 255.0 / knee).min(1.0)));
+    if let Some(drive) = flat_until {
+        let foot = &mut table[..=(drive * 255.0) as usize];
+        foot.fill(foot.iter().sum::<f64>() / foot.len() as f64);
+    }
+    make_monotone(&mut table);
+    if samples.iter().all(|sample| sample.reading >= 0.0) {
+        table.iter_mut().for_each(|light| *light = light.max(-origin / unit));
+    }
+    let (black, range) = (table[0], table[255] - table[0]);
+    let (lowest, highest) = (levels[0], levels[levels.len() - 1]);
+    let rise = highest.light - lowest.light;
+    let (fall, fall_drives) = largest_fall(&levels);
+    if rise <= 2.0 * fall || rise <= LEAST_RISE * (lowest.light + origin / unit) {
+        return Err(GammaError::NoResponse);
+    }
+    let relative: Vec<f64> = table.iter().map(|light| (light - black) / range).collect();
+
+    let unclipped = &levels[..levels.partition_point(|level| level.drive <= knee).max(3)];
+    let law = Trend::guess(unclipped).unwrap_or(estimate.trend).without_cut_off(unclipped);
+    let mut outliers: Vec<usize> = order.iter().zip(&left_out).filter(|(_, out)| **out).map(|(at, _)| *at).collect();
+    outliers.sort_unstable();
+    let mode_drives = std::array::from_fn(|at| rising_part(at as f64 / (MODE_DRIVES - 1) as f64));
+    let mut fit = GammaFit {
+        power_law: PowerLaw { alpha: law.range * unit, gamma: law.gamma, beta: origin + law.black * unit },
+        curve: Curve::try_from(relative).map_err(|_| GammaError::NoResponse)?,
+        black: unit * (black + origin / unit),
+        range: range * unit,
+        outliers,
+        flat_until,
+        saturated_from,
+        modes: modes(estimate.covariance(mode_drives) / (range * range)),
+        warnings: Vec::new(),
+    };
+    let noise_sd = estimate.noise_variance(&Point { drive: rising_part(fall_drives.1), ..highest }).sqrt();
+    let fall = (fall > (0.02 * rise).max(8.0 * noise_sd).min(0.1 * rise)).then_some(fall_drives);
+    let coverage = Coverage { levels: levels.len(), lowest: lowest.drive, highest: highest.drive, fall };
+    fit.warnings = describe(&fit, samples, &coverage);
+    Ok(fit)
+}
+
+/// Cleans a ramp and finds its knee. If it has one, the estimate's drives are fractions of the
+/// knee's, with the plateau as one level, so that the curve stays smooth right up to the corner.
+fn clean_below_knee(points: &[Point], start: Trend, noise: Noise) -> Option<(Cleaned, Option<f64>)> {
+    let whole = clean(points, start, noise)?;
+    let Some(knee) = ends::knee(&whole, noise) else { return Some((whole, None)) };
+    let folded: Vec<Point> =
+        points.iter().map(|point| Point { drive: (point.drive / knee).min(1.0), ..*point }).collect();
+    let start = Trend::guess(&pool(&kept(&folded, &whole.left_out)))?;
+    Some((clean(&folded, start, noise)?, Some(knee)))
+}
+
+/// The most that a level lies below an earlier one, and the drives of the two.
+fn largest_fall(levels: &[Point]) -> (f64, (f64, f64)) {
+    let (mut peak, mut largest) = (levels[0], (0.0, (0.0, 0.0)));
+    for &level in levels {
+        if level.light > peak.light {
+            peak = level;
+        } else if peak.light - level.light > largest.0 {
+            largest = (peak.light - level.light, (peak.drive, level.drive));
+        }
+    }
+    largest
+}
+
+/// Columns of a pivoted Cholesky factor, until they hold all but a trace of every variance.
+fn modes(mut covariance: SMatrix<f64, MODE_DRIVES, MODE_DRIVES>) -> Vec<Vec<f64>> {
+    let variances = covariance.diagonal().map(|variance| variance.max(1e-14));
+    let mut modes = Vec::new();
+    while modes.len() < MOST_MODES {
+        let (pivot, share) = covariance.diagonal().component_div(&variances).argmax();
+        if share < 0.01 || share.is_nan() {
+            break;
+        }
+        let mode = covariance.column(pivot) / covariance[(pivot, pivot)].sqrt();
+        covariance.ger(-1.0, &mode, &mode, 1.0);
+        modes.push(mode.as_slice().to_vec());
+    }
+    modes
+}
