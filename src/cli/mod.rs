@@ -3,6 +3,7 @@
 mod calibrate;
 #[cfg(unix)]
 mod emulate;
+mod fit;
 mod isolate;
 mod keyboard;
 mod measure;
@@ -42,6 +43,8 @@ enum Command {
     Measure(Box<measure::Options>),
     /// Print a profile: light, curves, H and checks
     Show(show::ProfileOptions),
+    /// Fit gamma curves to a table of readings
+    Fit(fit::Options),
     /// The light of some codes
     Predict(predict::Options),
     /// The codes for a cone contrast
@@ -75,6 +78,7 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Calibrate(options)) => calibrate::run(*options, printer),
         Some(Command::Measure(options)) => measure::run(&options, printer),
         Some(Command::Show(options)) => show::run(&options, printer),
+        Some(Command::Fit(options)) => fit::run(&options, printer),
         Some(Command::Predict(options)) => predict::run(&options, printer),
         Some(Command::Isolate(options)) => isolate::run(&options, printer),
         #[cfg(unix)]

@@ -5,6 +5,7 @@ mod commands;
 mod drivers;
 #[cfg(unix)]
 mod emulators;
+mod gamma;
 mod interruptions;
 mod known_answers;
 #[cfg(all(target_os = "linux", feature = "gui"))]
@@ -15,5 +16,6 @@ mod runs;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod screens;
 mod support;
+mod tables;
 #[cfg(feature = "gui")]
 mod window;

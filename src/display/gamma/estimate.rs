@@ -26,9 +26,11 @@ impl Estimate {
         let mut trend = start.refined(&levels);
         // A cut-off is a corner that no smooth departure undoes, so the readings must bear it out.
         let under = levels.iter().rfind(|level| level.drive < trend.cut_off).unwrap_or(&levels[0]);
-        let is_sharp = trend.cut_off > 0.0 && trend.gamma < 1.7;
+        let is_unseen = levels[0].drive > trend.cut_off.max(0.02);
         let is_poor = || levels.iter().any(|level| (level.light - trend.at(level.drive)).abs() > 0.02);
-        if under.light - levels[0].light > 0.005 || (is_sharp && is_poor()) {
+        if under.light - levels[0].light > 0.005
+            || (trend.gamma < 1.7 && (is_unseen || (trend.cut_off > 0.0 && is_poor())))
+        {
             trend = trend.without_cut_off(&levels);
         }
         let row = |level: &Point| {
@@ -85,7 +87,7 @@ impl Estimate {
 
     /// How many SDs from the estimate chance does not explain. It is more when the SD itself is unsure.
     pub fn surprising_sds(&self) -> f64 {
-        5.0 + if self.noise == Noise::Known { 0.0 } else { 25.0 / degrees_of_freedom(&self.levels) }
+        if self.noise == Noise::Known { 5.0 } else { 6.0 + 20.0 / degrees_of_freedom(&self.levels) }
     }
 
     /// The covariance of the estimates at some drives, which includes the hypotheses' disagreement.

@@ -5,14 +5,18 @@
 
 use super::estimate::Estimate;
 use super::hypotheses::Noise;
-use super::levels::{Point, by_level, median, pool, robust_sd, step};
+use super::levels::{Point, by_level, mean, median, pool, robust_sd, step};
 use super::trend::{Trend, envelope};
 
 /// With fewer levels, the others cannot outvote a wrong reading.
 const FEWEST_LEVELS: usize = 5;
+/// With fewer levels, a single one has a strong pull on the trend.
+const SHORT_RAMP: usize = 20;
 /// Real displays do jump at their first and last codes, so only a larger jump there is a fault.
 const BELOW_BLACK: f64 = 0.05;
 const ABOVE_WHITE: f64 = 0.10;
+/// With more levels than this set aside, the ends get no such allowance.
+const MANY_SUSPECTS: usize = 10;
 /// How far the last reading may lie below the one before it.
 const LARGEST_DROOP: f64 = 0.05;
 
@@ -31,17 +35,19 @@ pub(super) fn clean(points: &[Point], start: Trend, noise: Noise) -> Option<Clea
     let (mut left_out, scatter) = suspects(points, &trend);
     loop {
         let estimate = Estimate::new(pool(&kept(points, &left_out)), trend, noise)?;
-        // The last level asked about and its variance, as neighbouring suspects share it.
-        let mut variance = (usize::MAX, 0.0);
-        let mut is_settled = true;
-        for (point, left_out) in points.iter().zip(&mut left_out).filter(|(_, left_out)| **left_out) {
-            if variance.0 != step(point.drive) {
-                variance = (step(point.drive), estimate.covariance([point.drive])[0]);
-            }
-            *left_out = is_outlier(point, &estimate, variance.1);
-            is_settled &= *left_out;
+        let trial = Trial {
+            estimate: &estimate,
+            ends: [points[0], points[points.len() - 1]],
+            is_riddled: by_level(points).count() > estimate.levels.len() + MANY_SUSPECTS,
+        };
+        let before = left_out.clone();
+        let mut rest = left_out.as_mut_slice();
+        for level in by_level(points) {
+            let verdicts;
+            (verdicts, rest) = rest.split_at_mut(level.len());
+            trial.review(level, verdicts);
         }
-        if is_settled {
+        if left_out == before {
             return Some(Cleaned { estimate, left_out, scatter });
         }
     }
@@ -91,44 +97,85 @@ fn suspects(points: &[Point], trend: &Trend) -> (Vec<bool>, f64) {
             spare_levels -= usize::from(*remaining == 0);
         }
     }
+    // A wrong top bends a short ramp's trend towards itself, and then does not stand out.
+    let (body, top) =
+        points.split_at(points.partition_point(|point| step(point.drive) < step(points[points.len() - 1].drive)));
+    if spare_levels > 0 && count < SHORT_RAMP {
+        let too_high = (1.0 + ABOVE_WHITE) * trend.refined(body).at(top[0].drive);
+        top.iter().zip(&mut left_out[body.len()..]).for_each(|(point, out)| *out |= point.light > too_high);
+    }
     (left_out, scatter)
 }
 
-/// Judges a point against an estimate made without it, whose variance there is given.
-fn is_outlier(point: &Point, estimate: &Estimate, variance: f64) -> bool {
-    let expected = estimate.at(point.drive);
-    let error = point.light - expected;
-    let noise = estimate.noise_variance(point);
-    if error.abs() < smallest_fault(expected) || error.abs() < estimate.surprising_sds() * (variance + noise).sqrt() {
-        return false;
+/// An estimate made without the suspects, to judge them against.
+struct Trial<'a> {
+    estimate: &'a Estimate,
+    /// The ramp's first and last points, trusted or not.
+    ends: [Point; 2],
+    /// Whether faults are so common that a jump at an end is likely one more.
+    is_riddled: bool,
+}
+
+impl Trial<'_> {
+    /// Takes back those of a level's points that are not outliers.
+    fn review(&self, level: &[Point], left_out: &mut [bool]) {
+        if !left_out.contains(&true) {
+            return;
+        }
+        let together = mean(level);
+        let variance = self.estimate.covariance([together.drive])[0];
+        // Repeats that are all wrong alike show it more clearly in their mean.
+        if left_out.contains(&false) || !self.is_outlier(&together, variance) {
+            level.iter().zip(left_out).for_each(|(point, out)| *out = *out && self.is_outlier(point, variance));
+        }
     }
-    let levels = &estimate.levels;
-    let (below, above) = levels.split_at(levels.partition_point(|level| step(level.drive) < step(point.drive)));
-    if above.first().is_some_and(|level| step(level.drive) == step(point.drive)) {
-        return true;
-    }
-    let margin = smallest_fault(expected).max(4.0 * noise.sqrt());
-    // Without its top a ramp is extrapolated, which is far wrong if it was clipped and merely noisy.
-    let drop = if above.is_empty() { margin.max(LARGEST_DROOP) } else { margin };
-    if below.last().is_some_and(|level| point.light < level.light - drop)
-        || above.first().is_some_and(|level| point.light > level.light + margin)
-    {
-        return true;
-    }
-    // A reading at a kink continues the curve on one side, or lies between the two continuations.
-    let stands_off = |near: &Point, far: Option<&Point>| {
-        let residual = |level: &Point| level.light - estimate.trend.at(level.drive);
-        let slope = far.map_or(0.0, |far| (residual(near) - residual(far)) / (near.drive - far.drive));
-        (residual(point) - residual(near) - slope * (point.drive - near.drive)) / error > 0.5
-    };
-    match (below, above) {
-        ([], _) => error < -BELOW_BLACK,
-        (_, []) => error > ABOVE_WHITE * expected,
-        // Level with white or black, it may be where the ramp is clipped.
-        (_, [.., white]) if error > 0.0 && point.light > white.light - margin => false,
-        ([black, ..], _) if error < 0.0 && point.light < black.light + margin => false,
-        ([.., last], [first, further @ ..]) => {
-            stands_off(last, below.iter().nth_back(1)) && stands_off(first, further.first())
+
+    /// `variance` is the estimate's, at the point.
+    fn is_outlier(&self, point: &Point, variance: f64) -> bool {
+        let Self { estimate, ends: [black, white], is_riddled } = *self;
+        let expected = estimate.at(point.drive);
+        let error = point.light - expected;
+        if error.abs() < smallest_fault(expected) {
+            return false;
+        }
+        let noise = estimate.noise_variance(point);
+        let sds = error.abs() / (variance + noise).sqrt();
+        let is_surprising = sds > estimate.surprising_sds();
+        let is_at = |level: &Point| step(level.drive) == step(point.drive);
+        let levels = &estimate.levels;
+        let (below, above) = levels.split_at(levels.partition_point(|level| step(level.drive) < step(point.drive)));
+        if above.first().is_some_and(is_at) {
+            return is_surprising;
+        }
+
+        let noise_sds = if is_surprising { 4.0 } else { 2.0 * estimate.surprising_sds() };
+        let margin = smallest_fault(expected).max(noise_sds * noise.sqrt());
+        // Without its top a ramp is extrapolated, which is far wrong if it was clipped and merely noisy.
+        let drop = if above.is_empty() { margin.max(LARGEST_DROOP) } else { margin };
+        if below.last().is_some_and(|level| point.light < level.light - drop)
+            || above.first().is_some_and(|level| point.light > level.light + margin)
+        {
+            return true;
+        }
+        // A reading at a kink continues the curve on one side, or lies between the two continuations.
+        let stands_off = |near: &Point, far: Option<&Point>| {
+            let residual = |level: &Point| level.light - estimate.trend.at(level.drive);
+            let slope = far.map_or(0.0, |far| (residual(near) - residual(far)) / (near.drive - far.drive));
+            (residual(point) - residual(near) - slope * (point.drive - near.drive)) / error > 0.5
+        };
+        match (below, above) {
+            ([], _) if is_at(&black) => error < -BELOW_BLACK && sds > 4.0,
+            (_, []) if is_at(&white) => (error > ABOVE_WHITE * expected || (is_riddled && error > 0.0)) && sds > 4.0,
+            _ if !is_surprising => false,
+            // Several readings that leave the curve together at an end are the display's own doing.
+            ([], _) => point.light < black.light - margin,
+            (_, []) => point.light > white.light + margin,
+            // Level with white or black, it may be where the ramp is clipped.
+            (_, [.., top]) if error > 0.0 && point.light > top.light - margin => false,
+            ([bottom, ..], _) if error < 0.0 && point.light < bottom.light + margin => false,
+            ([.., last], [first, further @ ..]) => {
+                stands_off(last, below.iter().nth_back(1)) && stands_off(first, further.first())
+            }
         }
     }
 }

@@ -15,6 +15,8 @@ pub(super) struct Trend {
     pub range: f64,
     pub gamma: f64,
     pub cut_off: f64,
+    /// Whether the cut-off is held at zero.
+    is_plain: bool,
     /// The power term at zero drive, and its gradient, which every evaluation needs.
     at_zero: [f64; 3],
 }
@@ -27,7 +29,7 @@ pub(super) fn envelope(drive: f64) -> f64 {
 impl Trend {
     fn new(black: f64, range: f64, gamma: f64, cut_off: f64) -> Self {
         let (gamma, cut_off) = (gamma.clamp(0.1, 12.0), cut_off.clamp(-2.0, 0.9));
-        Self { black, range, gamma, cut_off, at_zero: power(0.0, gamma, cut_off) }
+        Self { black, range, gamma, cut_off, is_plain: false, at_zero: power(0.0, gamma, cut_off) }
     }
 
     /// A first guess that a minority of wild readings cannot move: of the power laws through two
@@ -71,21 +73,21 @@ impl Trend {
         let span = 1.0 - self.at_zero[0];
         let shape = (here[0] - self.at_zero[0]) / span;
         let by = |term: usize| self.range * (here[term] - self.at_zero[term] * (1.0 - shape)) / span;
-        (self.black + self.range * shape, Vector4::new(1.0, shape, by(1), by(2)))
+        (self.black + self.range * shape, Vector4::new(1.0, shape, by(1), if self.is_plain { 0.0 } else { by(2) }))
     }
 
     /// The best trend near this one, for readings whose range is near 1.
     pub fn refined(self, points: &[Point]) -> Self {
-        self.descend(points, envelope, PRIOR_SD[3])
+        self.descend(points, envelope)
     }
 
     /// The best power law near this trend, with all drives weighted alike.
     pub fn without_cut_off(self, points: &[Point]) -> Self {
-        Self::new(self.black, self.range, self.gamma, 0.0).descend(points, |_| 1.0, 1e-12)
+        Self { is_plain: true, ..Self::new(self.black, self.range, self.gamma, 0.0) }.descend(points, |_| 1.0)
     }
 
     /// Gauss-Newton steps on a Cauchy loss, whose width follows the residuals down.
-    fn descend(mut self, points: &[Point], size: fn(f64) -> f64, cut_off_sd: f64) -> Self {
+    fn descend(mut self, points: &[Point], size: fn(f64) -> f64) -> Self {
         let points = thin(points, 256);
         let residuals = |trend: &Self| -> Vec<(f64, Vector4<f64>)> {
             let residual = |point: &Point| {
@@ -98,7 +100,7 @@ impl Trend {
         for _ in 0..30 {
             let sd = robust_sd(current.iter().map(|residual| residual.0));
             let width = (3.0 * sd).max(0.005).powi(2);
-            let pull = (0.3 * sd.max(0.005) / cut_off_sd).powi(2);
+            let pull = (0.3 * sd.max(0.005) / PRIOR_SD[3]).powi(2);
             let cost = |residuals: &[(f64, Vector4<f64>)], cut_off: f64| {
                 width * residuals.iter().map(|(error, _)| (1.0 + error * error / width).ln()).sum::<f64>()
                     + pull * cut_off * cut_off
@@ -116,6 +118,7 @@ impl Trend {
                 let step = step * length;
                 let gamma = self.gamma * step[2].exp();
                 let trial = Self::new(self.black + step[0], self.range + step[1], gamma, self.cut_off + step[3]);
+                let trial = Self { is_plain: self.is_plain, ..trial };
                 let residuals = residuals(&trial);
                 let after = cost(&residuals, trial.cut_off);
                 (trial.range > 0.0 && after < before).then_some((trial, residuals, after))
@@ -138,7 +141,6 @@ fn power(drive: f64, gamma: f64, cut_off: f64) -> [f64; 3] {
     }
     let exponent = gamma * above.ln();
     let value = exponent.exp();
-    // The addition softens the derivative at the cut-off, where it is a step or worse if γ is low.
-    let softening = 0.2 * (2.0 - gamma).max(0.005);
-    [value, value * exponent, gamma * value / (above + softening) * (above - 1.0) / (1.0 - cut_off)]
+    // The small addition keeps the slope finite at the cut-off when γ is below 1.
+    [value, value * exponent, gamma * value / (above + 1e-3) * (above - 1.0) / (1.0 - cut_off)]
 }

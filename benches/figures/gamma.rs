@@ -1,0 +1,119 @@
+//! The gamma fit's left-out error and speed on real tables, beside Psychtoolbox's and PsychoPy's defaults.
+
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use isocone::display::gamma::{self, Sample};
+use isocone::exchange::table::{Ramp, Ramps, Table};
+use serde::Deserialize;
+
+use crate::Outcome;
+
+/// Three guns of 30 levels besides black.
+const TIMED_TABLE: &str = "dell485.csv";
+const MOST_FOLDS: usize = 30;
+/// The two programs are timed in turn, so that a busy spell of the machine slows both.
+const TIMING_ROUNDS: usize = 5;
+
+/// The peers' RMS left-out errors on one table, in % of range.
+#[derive(Deserialize)]
+struct PeerErrors {
+    spline: f64,
+    psychopy: f64,
+}
+
+pub fn run() -> Outcome {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/displays/gamma");
+    let mut paths: Vec<PathBuf> = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Outcome<_>>()?;
+    paths.sort();
+    // The peers cannot fit a ramp that has no black.
+    paths.retain(|path| read(path).map_or(true, |ramps| ramps[0].samples[0].drive == 0.0));
+    let peers: Vec<PeerErrors> = ask_peers("errors", &paths)?;
+
+    println!("RMS left-out error, % of range\n{:20} {:>8} {:>8} {:>8}", "", "isocone", "spline", "PsychoPy");
+    let mut rows = Vec::new();
+    for (path, PeerErrors { spline, psychopy }) in paths.iter().zip(peers) {
+        let ours = left_out_error(&read(path)?)?;
+        println!("{:20} {ours:8.3} {spline:8.3} {psychopy:8.3}", path.file_stem().unwrap_or_default().display());
+        rows.push([ours, spline, psychopy, spline / ours, psychopy / ours]);
+    }
+    let [ours, spline, psychopy, over_spline, over_psychopy] =
+        std::array::from_fn(|column| median(rows.iter().map(|row| row[column]).collect()));
+    println!("{:20} {ours:8.3} {spline:8.3} {psychopy:8.3}\n", "median");
+
+    let timed = [folder.join(TIMED_TABLE)];
+    let guns = read(&timed[0])?;
+    let (mut our_time, mut their_time) = (f64::INFINITY, f64::INFINITY);
+    for _ in 0..TIMING_ROUNDS {
+        our_time =
+            our_time.min(milliseconds(50, || guns.iter().for_each(|gun| drop(black_box(gamma::fit(&gun.samples))))));
+        their_time = their_time.min(ask_peers("time", &timed)?);
+    }
+    println!("Three guns of 30 levels: {our_time:.2} ms; PsychoPy {their_time:.2} ms");
+    for rows in [256, 4096, 65_536] {
+        let sample = |row: u32| {
+            let drive = f64::from(row) / f64::from(rows - 1);
+            Sample { drive, reading: drive.powf(2.2) * (1.0 + 0.003 * f64::from(row).powi(2).sin()) }
+        };
+        let samples: Vec<Sample> = (0..rows).map(sample).collect();
+        println!("One gun of {rows} levels: {:.1} ms", milliseconds(5, || drop(black_box(gamma::fit(&samples)))));
+    }
+
+    let ratios = [
+        ("Spline's error over ours, median of tables", over_spline, 1.15),
+        ("PsychoPy's error over ours, median of tables", over_psychopy, 3.0),
+        ("PsychoPy's time over ours", their_time / our_time, 2.0),
+    ];
+    ratios.iter().for_each(|(name, ratio, target)| println!("{name}: {ratio:.2} (target {target})"));
+    if ratios.iter().all(|(_, ratio, target)| ratio >= target) { Ok(()) } else { Err("a target was missed".into()) }
+}
+
+fn read(path: &Path) -> Outcome<Vec<Ramp>> {
+    Ok(Ramps::from_table(&Table::read(path)?, None)?.ramps)
+}
+
+/// Predicts each interior level from the rest; RMS over levels and guns, in % of each gun's range.
+fn left_out_error(ramps: &[Ramp]) -> Outcome<f64> {
+    let mut squares = Vec::new();
+    for Ramp { samples, .. } in ramps {
+        let interior = samples.len() - 2;
+        let folds = if interior > 32 { MOST_FOLDS } else { interior };
+        let range = samples[interior + 1].reading - samples[0].reading;
+        for fold in 0..folds {
+            let mut rest = samples.clone();
+            let left_out = rest.remove(1 + ((interior - 1) as f64 * fold as f64 / (folds - 1) as f64).round() as usize);
+            squares.push(((gamma::fit(&rest)?.predict(left_out.drive) - left_out.reading) / range).powi(2));
+        }
+    }
+    Ok(100.0 * (squares.iter().sum::<f64>() / squares.len() as f64).sqrt())
+}
+
+fn ask_peers<T: for<'a> Deserialize<'a>>(question: &str, tables: &[PathBuf]) -> Outcome<T> {
+    let output = Command::new(std::env::var_os("ISOCONE_PYTHON").unwrap_or("python3".into()))
+        .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/figures/gamma_peers.py"))
+        .arg(question)
+        .args(tables)
+        .stderr(Stdio::inherit())
+        .output()?;
+    // PsychoPy logs to standard output too.
+    let text = String::from_utf8_lossy(&output.stdout);
+    let answer = text.lines().find_map(|line| line.strip_prefix("answer: "));
+    Ok(serde_json::from_str(answer.ok_or("the peers did not run: ISOCONE_PYTHON needs SciPy and PsychoPy")?)?)
+}
+
+/// The median time of some runs.
+fn milliseconds(runs: usize, work: impl Fn()) -> f64 {
+    let time = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64() * 1000.0
+    };
+    median((0..runs).map(time).collect())
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+}

@@ -1,0 +1,29 @@
+//! The figures of `docs/accuracy-and-speed.md`, each measured beside its peer.
+//!
+//! `cargo bench` runs all, and `cargo bench -- NAME` one. A missed target makes the run fail.
+
+mod gamma;
+
+use std::error::Error;
+use std::process::ExitCode;
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+type Benchmark = fn() -> Outcome;
+
+const BENCHMARKS: &[(&str, Benchmark)] = &[("gamma", gamma::run)];
+
+fn main() -> ExitCode {
+    let names: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    if let Some(unknown) = names.iter().find(|name| BENCHMARKS.iter().all(|(known, _)| known != name)) {
+        eprintln!("there is no benchmark called {unknown}");
+        return ExitCode::FAILURE;
+    }
+    let mut status = ExitCode::SUCCESS;
+    for (name, run) in BENCHMARKS.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|each| each == name)) {
+        if let Err(error) = run() {
+            eprintln!("{name}: {error}");
+            status = ExitCode::FAILURE;
+        }
+    }
+    status
+}
