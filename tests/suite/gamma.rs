@@ -77,6 +77,8 @@ fn an_outlier_of_any_size_at_any_level_is_named_where_it_can_be_told() {
             let reading = samples[at].reading;
             // At the ends, a reading that keeps the ramp rising may be a real foot, clip or jump.
             let could_be_real = match at {
+                // Six levels of a straight line, with a low black, are close to a concave power law.
+                0 if levels == 6 && exponent == 1.0 && error < 0.0 => true,
                 0 => error > 0.0 && reading < clean[1].reading + 2.0,
                 1 => (reading - 0.5).abs() < 2.0,
                 _ if at == levels - 1 => reading > clean[at - 1].reading - 5.0 && error < 9.0,
@@ -167,8 +169,9 @@ fn cut_offs_and_clipping_are_followed_and_reported() {
 
 #[test]
 fn a_kink_is_no_outlier() {
+    // Two levels lie beyond each kink: one alone could not be told from a wrong top.
     for (levels, kink) in
-        [9, 17, 33, 86].into_iter().flat_map(|levels| [0.3, 0.5, 0.77, 0.9].map(|kink| (levels, kink)))
+        [9, 17, 33, 86].into_iter().flat_map(|levels| [0.3, 0.5, 0.77, 0.85].map(|kink| (levels, kink)))
     {
         for slope in [0.4, 2.0] {
             let truth = |drive: f64| (drive.min(kink) + slope * (drive - kink).max(0.0)).powf(2.2);

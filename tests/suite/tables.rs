@@ -75,6 +75,7 @@ fn what_is_unclear_is_refused_with_its_place() {
         (CLEAN.replace("\n255", "\n\n\n25S"), "line 6, column 1"),
         (CLEAN.replace("\n51", "\n"), "line 3, column 1: the level is missing"),
         (CLEAN.replace("\n51", "\nSecond gun\n51"), "line 3, column 1"),
+        (CLEAN.replace("\n0,", "\n#DIV/0!,"), "line 2, column 1"),
         (CLEAN.replace("\n0,", "\n-1,"), "line 2, column 1"),
         (CLEAN.replace("\n255", "\n64"), "--max-level"),
         (CLEAN.replace("\n255", "\n1000"), "--max-level"),

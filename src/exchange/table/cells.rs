@@ -79,7 +79,9 @@ fn split_by(text: &str, separator: u8) -> Result<Vec<Row>, TableError> {
 fn tidy(line: usize, record: &csv::StringRecord, is_spaced: bool) -> Row {
     let mut cells: Vec<String> = record.iter().map(|cell| cell.trim().trim_matches(['"', '\'']).to_owned()).collect();
     let first = cells.first().map_or("", String::as_str);
-    let is_comment = ["#", "//", "%"].iter().any(|mark| first.starts_with(mark)) && Cell::of(first) == Cell::Text;
+    let is_spreadsheet_error = first.ends_with(['!', '?']) && !first.contains(|c: char| c == ' ' || c.is_lowercase());
+    let is_marked = ["#", "//", "%"].iter().any(|mark| first.starts_with(mark));
+    let is_comment = is_marked && !is_spreadsheet_error && Cell::of(first) == Cell::Text;
     if is_comment {
         cells[0] = first.trim_start_matches(['#', '/', '%', ' ']).to_owned();
         if cells[0].is_empty() {

@@ -36,7 +36,12 @@ pub(super) fn arrange(rows: &[Row]) -> Result<Table, TableError> {
 
     let marks = Marks::of(&body, &numeric);
     let mut columns = Vec::new();
-    for column in (0..width).filter(|&column| body.iter().any(|row| Cell::of(row.cell(column)) != Cell::Missing)) {
+    for column in 0..width {
+        if body.iter().all(|row| Cell::of(row.cell(column)) == Cell::Missing) {
+            let name = names.get(column).filter(|name| !name.is_empty());
+            warnings.extend(name.map(|name| format!("column {} ({}) has no values", column + 1, quoted(name))));
+            continue;
+        }
         let values = if numeric.binary_search(&column).is_ok() {
             Values::Numbers(body.iter().map(|row| marks.value(row, column)).collect::<Result<_, _>>()?)
         } else {
