@@ -165,8 +165,8 @@ impl Trial<'_> {
         };
         match (below, above) {
             ([], _) if is_at(&black) => error < -BELOW_BLACK && sds > 4.0,
+            (_, []) if is_at(&white) => sds > 10.0 && (error > ABOVE_WHITE * expected || (is_riddled && error > 0.0)),
             _ if !is_surprising => false,
-            (_, []) if is_at(&white) => error > ABOVE_WHITE * expected || (is_riddled && error > 0.0),
             // Several readings that leave the curve together at an end are the display's own doing.
             ([], _) => point.light < black.light - margin,
             (_, []) => point.light > white.light + margin,
