@@ -68,7 +68,7 @@ fn suspects(points: &[Point], trend: &Trend) -> (Vec<bool>, f64) {
     let residual = |point: &Point| (point.light - trend.at(point.drive)) / envelope(point.drive);
     let residuals: Vec<Vec<f64>> = by_level(points).map(|level| level.iter().map(residual).collect()).collect();
     // The trend gets a vote, which settles which of two repeats is the wrong one.
-    let vote = |level: &Vec<f64>| median(level.iter().copied().chain((level.len() % 2 == 0).then_some(0.0)));
+    let vote = |level: &Vec<f64>| median(level.iter().copied().chain(level.len().is_multiple_of(2).then_some(0.0)));
     let typical: Vec<f64> = residuals.iter().map(vote).collect();
     let count = typical.len();
     let reach = 2 + (count / 40).min(6);
