@@ -7,7 +7,8 @@ use crate::cancel::Cancel;
 use crate::instrument::manual::Keypad;
 use crate::instrument::{DRIVERS, Driver, Meter};
 use crate::screen::{ExternalScreen, Loan, NoScreen, Screen, TableChoice};
-use crate::session::{Rig, RunError};
+use crate::session::{Plan, Rig, RunError};
+use crate::view::number::span;
 use crate::sim::{Bench, Crt};
 
 /// A source of readings.
@@ -145,8 +146,25 @@ impl Equipment {
         Ok(())
     }
 
+    /// A plan as this equipment should run it. No one wants to type readings for ten minutes of warm-up.
+    pub fn suit(&self, plan: Plan) -> Plan {
+        Plan { warms_up: plan.warms_up && self.instrument != Instrument::Manual, ..plan }
+    }
+
+    /// What a plan will take, in words.
+    pub fn forecast(&self, plan: &Plan, warm_up: Option<Duration>) -> String {
+        let count = plan.steps.len();
+        let wait = match warm_up {
+            _ if !self.instrument.is_real() => return format!("{count} readings, with no waiting"),
+            None if plan.warms_up => ", once the light is steady (5 min when warm, up to 90 from cold)".into(),
+            Some(wait) if !wait.is_zero() => format!(", after {} of warm-up", span(wait)),
+            _ => String::new(),
+        };
+        format!("{count} readings in about {}{wait}", span(self.time_for(count)))
+    }
+
     /// A rough time for some readings, without the warm-up.
-    pub fn time_for(&self, readings: usize) -> Duration {
+    fn time_for(&self, readings: usize) -> Duration {
         let seconds = match self.instrument {
             Instrument::Simulated => return Duration::ZERO,
             Instrument::Serial(driver) => driver.seconds_per_reading,

@@ -11,16 +11,15 @@ use crate::files::Destination;
 use crate::profile::folder::journal_path;
 use crate::profile::{Profile, Setup};
 use crate::session::{Job, Plan, PlanKind};
-use crate::view::number::span;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Where to save the profile
     #[arg(long, short, value_name = "P.ron")]
     output: PathBuf,
-    /// Which patches to measure
-    #[arg(long, value_enum, default_value_t)]
-    plan: PlanKind,
+    /// Which patches to measure: quick, standard, thorough, or a saved plan's file
+    #[arg(long, value_name = "NAME|FILE", default_value = "standard", value_parser = plan_source)]
+    plan: PlanSource,
     /// Go on with the unfinished run for this output
     #[arg(long)]
     resume: bool,
@@ -59,7 +58,25 @@ pub struct PatchOptions {
     background: Option<[f64; 3]>,
 }
 
+#[derive(Clone)]
+enum PlanSource {
+    BuiltIn(PlanKind),
+    File(PathBuf),
+}
+
+fn plan_source(text: &str) -> Result<PlanSource, &'static str> {
+    match clap::ValueEnum::from_str(text, true) {
+        Ok(kind) => Ok(PlanSource::BuiltIn(kind)),
+        Err(_) if std::path::Path::new(text).exists() => Ok(PlanSource::File(text.into())),
+        Err(_) => Err("it is neither quick, standard nor thorough, nor a file"),
+    }
+}
+
 impl PatchOptions {
+    fn is_given(&self) -> bool {
+        self.patch_size.is_some() || self.patch_at.is_some() || self.background.is_some()
+    }
+
     pub fn setup(&self) -> Setup {
         let usual = Setup::default();
         let centre = self.patch_at.unwrap_or(usual.region.centre);
@@ -75,8 +92,13 @@ pub fn run(options: Options, printer: Printer) -> Outcome {
         notes: options.notes.unwrap_or_default(),
         ..options.patch.setup()
     };
-    let plan = Plan::new(options.plan, &setup);
-    let (count, time) = (plan.steps.len(), options.meter.equipment().time_for(plan.steps.len()));
+    let equipment = options.meter.equipment();
+    let plan = equipment.suit(match options.plan {
+        PlanSource::BuiltIn(kind) => Plan::new(kind, &setup),
+        PlanSource::File(_) if options.patch.is_given() => return Err("a saved plan has its own patch and background".into()),
+        PlanSource::File(path) => Plan::load(&path)?,
+    });
+    let forecast = equipment.forecast(&plan, options.meter.warm_up());
     let output = Destination { path: options.output.clone(), replace: options.force };
     let lender = match &options.borrow {
         Some(path) => Profile::load(path)?.phosphors()?,
@@ -85,10 +107,10 @@ pub fn run(options: Options, printer: Printer) -> Outcome {
     let job =
         Job { setup, plan, lender, warm_up: options.meter.warm_up(), output, resume: options.resume }.prepare()?;
     if !options.resume {
-        note(format_args!("{count} readings, about {}", span(time)));
+        note(forecast);
     }
     let journal = journal_path(&options.output);
-    match options.meter.with_rig(options.meter.equipment(), |rig, control, tell| job.run(rig, control, tell)) {
+    match options.meter.with_rig(equipment, |rig, control, tell| job.run(rig, control, tell)) {
         Ok(profile) => {
             note(format_args!("saved {}", options.output.display()));
             show::print(&profile, Observer::default(), printer)

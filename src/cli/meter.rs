@@ -9,7 +9,7 @@ use crate::equipment::{Equipment, Instrument, Output};
 use crate::instrument::manual::Keypad;
 use crate::screen::{Screen, TableChoice};
 use crate::session::{Control, Event, Rig, RunError, Work};
-use crate::view::number::span;
+use crate::view::number::{span, steadying};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Meter")]
@@ -35,7 +35,7 @@ pub struct MeterOptions {
     /// The wait between showing a patch and reading it
     #[arg(long, value_name = "MS", default_value_t = Rig::DEFAULT_SETTLE.as_millis() as u16)]
     settle: u16,
-    /// How long to show the background before measuring
+    /// How long to show the background before measuring [default: as the plan says]
     #[arg(long, value_name = "SECONDS", value_parser = values::number(0.0..=86_400.0))]
     warm_up: Option<f64>,
     /// Ask nothing, and skip aiming and the countdown
@@ -44,8 +44,8 @@ pub struct MeterOptions {
 }
 
 impl MeterOptions {
-    pub fn warm_up(&self) -> Duration {
-        Duration::from_secs_f64(self.warm_up.unwrap_or(0.0))
+    pub fn warm_up(&self) -> Option<Duration> {
+        self.warm_up.map(Duration::from_secs_f64)
     }
 
     pub fn equipment(&self) -> Equipment {
@@ -112,6 +112,7 @@ fn narrate() -> impl FnMut(Event) {
         Event::WarmingUp { seconds_left } => {
             note(format_args!("warming up, {} left", span(Duration::from_secs_f64(seconds_left))));
         }
+        Event::Steadying { change } => note(steadying(change)),
         Event::Progress { done, total, left } => {
             let left = left.map(|left| format!(", {} left", span(left))).unwrap_or_default();
             progress = format!("  ({} of {total}{left})", total.min(done + 1));

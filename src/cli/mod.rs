@@ -9,6 +9,7 @@ mod keyboard;
 mod measure;
 mod meter;
 mod output;
+mod plan;
 mod predict;
 mod show;
 mod values;
@@ -39,6 +40,8 @@ enum Command {
     Gui(window::Options),
     /// Measure a display and save its profile
     Calibrate(Box<calibrate::Options>),
+    /// Save a plan, to edit it or to run it again
+    Plan(plan::Options),
     /// Take one reading
     Measure(Box<measure::Options>),
     /// Print a profile: light, curves, H and checks
@@ -76,6 +79,7 @@ fn run(arguments: Arguments) -> Outcome {
         #[cfg(feature = "gui")]
         Some(Command::Gui(options)) => window::run(options),
         Some(Command::Calibrate(options)) => calibrate::run(*options, printer),
+        Some(Command::Plan(options)) => plan::run(options, printer),
         Some(Command::Measure(options)) => measure::run(&options, printer),
         Some(Command::Show(options)) => show::run(&options, printer),
         Some(Command::Fit(options)) => fit::run(&options, printer),

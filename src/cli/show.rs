@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::Outcome;
 use super::output::{Printer, join};
 use crate::colour::{Observer, Xyz};
+use crate::display::checks::Check;
 use crate::display::{ConeMatrix, Levels};
 use crate::profile::{Profile, ProfileError};
 use crate::view::display as view;
@@ -62,8 +63,12 @@ pub fn print(profile: &Profile, observer: Observer, printer: Printer) -> Outcome
         .checks
         .iter()
         .map(|check| {
-            let fields = json!({ "verdict": check.verdict, "figure": check.figure, "finding": check.finding });
-            (check.assumption.key().into(), fields)
+            let Check { verdict, figure, uncertainty, cost, finding, .. } = check;
+            let fields = json!({
+                "verdict": verdict, "figure": figure, "uncertainty": uncertainty, "cost": cost,
+                "finding": finding, "advice": check.advice(),
+            });
+            (check.assumption.about().key.into(), fields)
         })
         .collect();
     let fields = json!({
@@ -84,11 +89,12 @@ pub fn print(profile: &Profile, observer: Observer, printer: Printer) -> Outcome
             (0..=top).map(|code| gun.curve.intensity(f64::from(code) / f64::from(top))).collect::<Vec<_>>()
         }),
         "checks": checks,
+        "not_measured": profile.unmeasured().map(|assumption| assumption.about().key).collect::<Vec<_>>(),
         "readings": profile.readings.len(),
         "conditions": profile.conditions,
     });
     let mut tables = vec![view::conditions(profile), view::lights(profile), view::power_laws(model)];
     tables.extend(matrix.iter().flat_map(|matrix| view::matrices(profile, matrix, observer)));
-    tables.extend([view::checks(profile), view::left_out(&profile.readings)]);
+    tables.extend([crate::view::checks::summary(profile), view::left_out(&profile.readings)]);
     printer.print(with_source(profile, observer, fields), &join(&tables), &profile.warnings())
 }

@@ -10,34 +10,55 @@ use super::signal::{Basis, Point, mean_signal};
 /// A series is thinned to this many values, since smoothing costs their number cubed.
 const MAX_REFERENCES: usize = 40;
 /// Candidate sizes, as fractions of the light, of a reading's noise and of the drift over a run.
-const NOISES: [f64; 6] = [1e-4, 5e-4, 1e-3, 2e-3, 4e-3, 1e-2];
+const NOISES: [f64; 13] = [1e-4, 2.5e-4, 5e-4, 7e-4, 1e-3, 1.4e-3, 2e-3, 2.8e-3, 4e-3, 6e-3, 1e-2, 1.5e-2, 2.5e-2];
 const DRIFTS: [f64; 5] = [0.0, 1e-3, 4e-3, 1.5e-2, 6e-2];
 
-/// Each gun's gain through the run, relative to its gain at the last reference.
-#[derive(Clone, Debug, Default)]
+/// What the references say.
+#[derive(Clone, Debug)]
 pub(super) struct Drift {
-    seconds: Vec<f64>,
-    gains: [Vec<f64>; 3],
+    pub seconds: Vec<f64>,
+    /// Each gun's gain at each reference, relative to its gain at the last.
+    pub gains: [Vec<f64>; 3],
+    /// The references' luminances, on the scale of the gains.
+    pub luminances: Vec<f64>,
+    /// The luminances less their drift.
+    pub residuals: Vec<f64>,
+    /// One SD of a reading, as a share of its light.
+    pub noise: f64,
+    /// The further SD of each gun's share of a mixture.
+    pub unmixing_noise: [f64; 3],
 }
 
 impl Drift {
-    pub fn follow(points: &[Point], basis: &Basis) -> Self {
+    pub fn follow(points: &[Point], basis: &Basis) -> Option<Self> {
         let mut references: Vec<&Point> = points.iter().filter(|point| point.purpose == Purpose::Reference).collect();
         references.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         let stride = references.len().div_ceil(MAX_REFERENCES).max(1);
         let references: Vec<&Point> = references.into_iter().step_by(stride).collect();
         let seconds: Vec<f64> = references.iter().map(|point| point.seconds).collect();
-        let Some(mean) = mean_signal(references.iter().copied()).filter(|_| seconds.first() < seconds.last()) else {
-            return Self::default();
-        };
-        let shares = |signal| basis.unmix(signal).unwrap_or([signal.y - basis.ambient.y; 3]);
-        let gains = from_fn(|gun| {
-            let relative = references.iter().map(|point| shares(point.signal)[gun] / shares(mean)[gun] - 1.0);
-            let smooth = smooth(&seconds, &relative.collect::<Vec<_>>());
-            smooth.iter().map(|change| (1.0 + change) / (1.0 + smooth[smooth.len() - 1])).collect::<Vec<_>>()
+        let mean = mean_signal(references.iter().copied()).filter(|_| seconds.first() < seconds.last())?;
+
+        // Most drift and most noise are common to the guns, so that part is followed once, on luminance.
+        let light = |point: &Point| (point.signal - basis.ambient).y / (mean - basis.ambient).y;
+        let changes: Vec<f64> = references.iter().map(|point| light(point) - 1.0).collect();
+        let (common, noise) = smooth(&seconds, &changes);
+        let own = [0, 1, 2].map(|gun| {
+            let share = |point: &Point| Some(basis.unmix(point.signal)?[gun] / basis.unmix(mean)?[gun] / light(point));
+            smooth(&seconds, &references.iter().map(|point| share(point).map_or(0.0, |share| share - 1.0)).collect::<Vec<_>>())
         });
-        let usable = gains.iter().flatten().all(|gain| (0.5..2.0).contains(gain));
-        if usable { Self { seconds, gains } } else { Self::default() }
+        let last = seconds.len() - 1;
+        let gains = own.each_ref().map(|(own, _)| {
+            let gain = |at: usize| (1.0 + common[at]) * (1.0 + own[at]);
+            (0..=last).map(|at| gain(at) / gain(last)).collect::<Vec<_>>()
+        });
+        gains.iter().flatten().all(|gain| (0.5..2.0).contains(gain)).then(|| Self {
+            luminances: changes.iter().map(|change| (1.0 + change) / (1.0 + common[last])).collect(),
+            residuals: changes.iter().zip(&common).map(|(change, smooth)| change - smooth).collect(),
+            unmixing_noise: own.map(|(_, noise)| noise),
+            seconds,
+            gains,
+            noise,
+        })
     }
 
     fn gains_at(&self, seconds: f64) -> [f64; 3] {
@@ -63,28 +84,29 @@ impl Drift {
     }
 }
 
-/// The posterior mean of a trend plus a random walk, averaged over the sizes of drift and noise.
+/// The posterior means of a trend plus a random walk, and of the noise, over the candidate sizes of both.
 ///
 /// Interpolating the references would add their noise to every reading of a steady display.
-fn smooth(seconds: &[f64], changes: &[f64]) -> DVector<f64> {
+fn smooth(seconds: &[f64], changes: &[f64]) -> (DVector<f64>, f64) {
     let count = seconds.len();
     let time = |index: usize| (seconds[index] - seconds[0]) / (seconds[count - 1] - seconds[0]);
     let wander = DMatrix::from_fn(count, count, |a, b| time(a) * time(b) + 0.1 * time(a).min(time(b)));
     let changes = DVector::from_column_slice(changes);
-    let candidates: Vec<(f64, DVector<f64>)> = DRIFTS
+    let candidates: Vec<(f64, DVector<f64>, f64)> = DRIFTS
         .iter()
         .flat_map(|drift| NOISES.map(|noise| (drift, noise)))
         .filter_map(|(drift, noise)| {
             let prior = (&wander * drift.powi(2)).add_scalar(0.01);
             let factor = (&prior + DMatrix::identity(count, count) * noise.powi(2)).cholesky()?;
             let weights = factor.solve(&changes);
-            Some((-0.5 * (changes.dot(&weights) + factor.ln_determinant()), prior * weights))
+            Some((-0.5 * (changes.dot(&weights) + factor.ln_determinant()), prior * weights, noise))
         })
         .collect();
-    let best = candidates.iter().map(|(evidence, _)| *evidence).fold(f64::NEG_INFINITY, f64::max);
-    let (sum, total) = candidates.iter().fold((DVector::zeros(count), 0.0), |(sum, total), (evidence, mean)| {
+    let best = candidates.iter().map(|(evidence, ..)| *evidence).fold(f64::NEG_INFINITY, f64::max);
+    let (mut sum, mut noise_sum, mut total) = (DVector::zeros(count), 0.0, 0.0);
+    for (evidence, mean, noise) in candidates {
         let weight = (evidence - best).exp();
-        (sum + mean * weight, total + weight)
-    });
-    sum / total
+        (sum, noise_sum, total) = (sum + mean * weight, noise_sum + noise * weight, total + weight);
+    }
+    (sum / total, noise_sum / total)
 }

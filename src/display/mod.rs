@@ -11,6 +11,7 @@ mod patch;
 mod reading;
 mod signal;
 mod suspects;
+mod uncertainty;
 
 pub use calibration::{Calibration, FitError, calibrate, check_sight};
 pub use cone_matrix::{ConeMatrix, ModelError};
@@ -19,3 +20,4 @@ pub use model::{GunModel, Model};
 pub use patch::{Depth, Fill, Gun, Levels, Patch, Region};
 pub use reading::{Light, Purpose, Reading};
 pub use suspects::{Suspect, disagree, odd_one_out, relative_change, suspects};
+pub use uncertainty::GunErrors;

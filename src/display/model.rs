@@ -5,7 +5,7 @@ use std::array::from_fn;
 use serde::{Deserialize, Serialize};
 
 use super::gamma::{Curve, PowerLaw};
-use super::{ConeMatrix, Depth, Emission, Gun, Levels, Luminances, ModelError, Spectra};
+use super::{ConeMatrix, Depth, Emission, Gun, GunErrors, Levels, Luminances, ModelError, Spectra};
 use crate::colour::{Observer, Spectrum, typical_crt_phosphors};
 
 /// How one gun's light follows its level.
@@ -18,6 +18,8 @@ pub struct GunModel {
     /// The drive from which its light no longer rises.
     pub saturated_from: Option<f64>,
     pub curve: Curve,
+    /// Empty for a curve that has no readings behind it.
+    pub errors: GunErrors,
 }
 
 /// A display's light at any levels.
@@ -35,6 +37,7 @@ impl Model {
             flat_until: None,
             saturated_from: None,
             curve: Curve::power(gamma),
+errors: GunErrors::default(),
         };
         let guns = typical_crt_phosphors().clone();
         let dark = guns[0].scaled(0.0);

@@ -168,6 +168,16 @@ pub enum Fill {
 impl Fill {
     const DOTS_PERIOD: u32 = 64;
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Uniform => "a uniform field",
+            Self::Rows => "rows",
+            Self::Columns => "columns",
+            Self::Checkerboard => "a checkerboard",
+            Self::Dots => "random dots",
+        }
+    }
+
     /// The fill repeats after this many pixels, across and down.
     pub fn period(self) -> u32 {
         match self {

@@ -53,6 +53,23 @@ pub enum Purpose {
     Mixture,
     /// One patch, repeated through the run to follow drift.
     Reference,
+    /// A colour near the background, to test the model on.
+    HeldOut,
+    /// One patch on other surrounds.
+    Surround,
+    /// A half-lit pattern of pixels.
+    Pattern,
+    /// One patch at several places.
+    Uniformity,
+    /// Before the plan, to see whether the light is steady.
+    WarmUp,
+}
+
+impl Purpose {
+    /// Whether such a patch is uniform, in the user's place, on their background, and so one that the model describes.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Ramp | Self::Mixture | Self::Reference | Self::HeldOut)
+    }
 }
 
 /// One patch and what the meter saw.

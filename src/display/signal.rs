@@ -2,7 +2,7 @@
 
 use nalgebra::{Matrix3, Vector3};
 
-use super::{Gun, Levels, Light, Purpose, Reading};
+use super::{Gun, Levels, Light, Patch, Purpose, Reading};
 
 /// CIE XYZ. A photometer's reading has Y alone.
 pub(super) type Signal = Vector3<f64>;
@@ -14,33 +14,37 @@ pub(super) fn signal(light: &Light) -> Option<Signal> {
     }
 }
 
-/// A reading that is kept and within the meter's range.
+/// A reading that is kept, within the meter's range, and from after the warm-up.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Point {
     /// Its place among all the readings.
     pub index: usize,
     pub purpose: Purpose,
-    pub levels: Levels,
+    pub patch: Patch,
     pub seconds: f64,
     pub signal: Signal,
 }
 
 impl Point {
     pub fn all(readings: &[Reading]) -> Vec<Self> {
-        let kept = readings.iter().enumerate().filter(|(_, reading)| reading.is_kept());
+        let kept = readings.iter().enumerate().filter(|(_, reading)| reading.is_kept() && reading.purpose != Purpose::WarmUp);
         kept.filter_map(|(index, reading)| {
-            let Reading { purpose, seconds, .. } = *reading;
-            Some(Self { index, purpose, levels: reading.patch.levels, seconds, signal: signal(&reading.light)? })
+            let Reading { purpose, patch, seconds, .. } = *reading;
+            Some(Self { index, purpose, patch, seconds, signal: signal(&reading.light)? })
         })
         .collect()
     }
 
+    pub fn levels(&self) -> Levels {
+ self.patch.levels
+}
+
     pub fn is_black(&self) -> bool {
-        self.purpose == Purpose::Ramp && self.levels == Levels::BLACK
+        self.purpose == Purpose::Ramp && self.levels() == Levels::BLACK
     }
 
     pub fn is_ramp_of(&self, gun: Gun) -> bool {
-        self.purpose == Purpose::Ramp && self.levels.lone_gun() == Some(gun)
+        self.purpose == Purpose::Ramp && self.levels().lone_gun() == Some(gun)
     }
 }
 
@@ -48,6 +52,21 @@ pub(super) fn mean_signal<'a>(points: impl IntoIterator<Item = &'a Point>) -> Op
     let (sum, count) =
         points.into_iter().fold((Signal::zeros(), 0.0), |(sum, count), point| (sum + point.signal, count + 1.0));
     (count > 0.0).then(|| sum / count)
+}
+
+/// One point for each different patch, with the mean of its signals, and how many there were.
+pub(super) fn by_patch<'a>(points: impl Iterator<Item = &'a Point>) -> Vec<(Point, usize)> {
+    let mut groups: Vec<(Point, usize)> = Vec::new();
+    for point in points {
+        match groups.iter_mut().find(|(mean, _)| mean.patch == point.patch) {
+            Some((mean, count)) => {
+                *count += 1;
+                mean.signal += (point.signal - mean.signal) / *count as f64;
+            }
+            None => groups.push((*point, 1)),
+        }
+    }
+    groups
 }
 
 /// The signals of black and of each gun at full drive.

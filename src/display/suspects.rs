@@ -49,12 +49,13 @@ pub fn suspects(readings: &[Reading]) -> Vec<Suspect> {
     let Ok(ramps) = Ramps::fit(readings) else { return found };
     let white = ramps.predict(Levels::WHITE).y;
     let mut doubts: Vec<(usize, f64)> = Gun::ALL.into_iter().flat_map(|gun| off_colour(gun, &ramps, white)).collect();
-    for point in &ramps.points {
-        let miss = (point.signal - ramps.predict(point.levels)).norm() / tolerance(point.signal, white);
+    doubts.extend(Gun::ALL.into_iter().flat_map(|gun| off_curve(gun, &ramps)));
+    for point in ramps.points.iter().filter(|point| point.purpose != Purpose::Uniformity) {
+        let miss = (point.signal - ramps.expect(point)).norm() / tolerance(point.signal, white);
         let miss = if ramps.outliers.contains(&point.index) { miss.max(GROSS) } else { miss };
         match lone_culprit(point, &ramps) {
             Some((index, miss)) => doubts.push((index, miss / TOLERANCE)),
-            // A weak supply misses by any amount on a mixture, and is no reason to go on measuring.
+            // A faulty display misses by any amount on a check's patch, and is no reason to go on measuring.
             None if point.purpose != Purpose::Ramp => doubts.push((point.index, miss.min(GROSS / 2.0))),
             None => doubts.push((point.index, miss)),
         }
@@ -63,6 +64,19 @@ pub fn suspects(readings: &[Reading]) -> Vec<Suspect> {
     doubts.sort_by(|a, b| b.1.total_cmp(&a.1));
     found.extend(doubts.into_iter().map(|(index, miss)| Suspect { index, is_gross: miss > GROSS }));
     found
+}
+
+/// How far each reading of a ramp is from the curve through the others, in tolerances.
+fn off_curve(gun: Gun, ramps: &Ramps) -> Vec<(usize, f64)> {
+    /// Real curves depart from a smooth one by this share of their range.
+    const ROUGHNESS: f64 = 0.004;
+    let miss = |point: &Point| {
+        let expected = ramps.predict_without(gun, point)?;
+        // The top can only be extrapolated.
+        let allowance = if point.levels().0[gun.index()] == Levels::MAX { 1.5 } else { 1.0 } * (ROUGHNESS + TOLERANCE * expected.abs());
+        Some((point.index, (ramps.basis.project(gun, point.signal) - expected).abs() / allowance))
+    };
+    ramps.ramp(gun).filter_map(miss).collect()
 }
 
 /// How far each reading of a ramp is from the colour of most, in tolerances. No curve can absorb that.
@@ -102,11 +116,11 @@ fn breaking_order(readings: &[Reading]) -> Vec<usize> {
 /// A curve follows a spoilt reading at its top. White then misses the model in that one gun,
 /// where a weak supply would dim all three. Gives that top reading and the size of the miss.
 fn lone_culprit(white: &Point, ramps: &Ramps) -> Option<(usize, f64)> {
-    let shares = ramps.basis.unmix(white.signal).filter(|_| white.levels == Levels::WHITE)?;
+    let shares = ramps.basis.unmix(white.signal).filter(|_| white.purpose.is_plain() && white.levels() == Levels::WHITE)?;
     let miss = |gun: &Gun| (shares[gun.index()] - 1.0).abs();
     let gun = Gun::ALL.into_iter().max_by(|a, b| miss(a).total_cmp(&miss(b)))?;
     let alone = Gun::ALL.iter().filter(|other| miss(other) > miss(&gun) / 2.0).count() == 1;
-    let top = ramps.points.iter().find(|point| point.levels == Levels::only(gun, Levels::MAX))?;
+    let top = ramps.points.iter().find(|point| point.is_ramp_of(gun) && point.levels().0[gun.index()] == Levels::MAX)?;
     alone.then_some((top.index, miss(&gun)))
 }
 

@@ -18,7 +18,7 @@ use crate::instrument::manual::{INSTRUCTION, Keypad};
 use crate::profile::Incident;
 use crate::screen::ScreenError;
 use crate::session::{Control, Event, JournalError, RunError, Work};
-use crate::view::number::span;
+use crate::view::number::{span, steadying};
 
 /// What a run has reported so far.
 #[derive(Default)]
@@ -27,10 +27,12 @@ pub struct Log {
     pub incidents: Vec<Incident>,
     status: String,
     fraction: f32,
+    is_warming: bool,
 }
 
 impl Log {
     fn apply(&mut self, event: Event) {
+        self.is_warming = matches!(event, Event::Steadying { .. }) || (self.is_warming && matches!(event, Event::Reading { .. }));
         match event {
             Event::Connected(meter) => self.status = format!("Connected to the {meter}."),
             Event::Held(hold) => self.status = hold.instruction().into(),
@@ -38,6 +40,7 @@ impl Log {
             Event::WarmingUp { seconds_left } => {
                 self.status = format!("Warming up, {} left.", span(Duration::from_secs_f64(seconds_left)));
             }
+            Event::Steadying { change } => self.status = steadying(change),
             Event::Reading { reading, .. } => self.readings.push(*reading),
             Event::Rejected { index, why } => self.readings[index].rejected = Some(why),
             Event::Incident(incident) => self.incidents.push(incident),
@@ -156,6 +159,9 @@ impl<T: Send + 'static> Measuring<T> {
                 } else if ui.button("Pause").clicked() {
                     self.control.pause();
                 }
+                if self.log.is_warming && ui.button("Skip the warm-up").clicked() {
+ self.control.proceed();
+}
                 if ui.button("Stop").on_hover_text("The readings so far are kept").clicked() {
                     self.control.stop();
                 }

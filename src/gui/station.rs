@@ -5,7 +5,7 @@ use std::time::Duration;
 use eframe::egui::{DragValue, TextEdit, Ui};
 
 use super::patch::Monitor;
-use super::widgets::{card, choice, field};
+use super::widgets::{card, choice, field, optional};
 use crate::equipment::{Equipment, Instrument, Output};
 use crate::screen::TableChoice;
 
@@ -108,14 +108,7 @@ impl Station {
         self.screen_ui(ui);
         let equipment = &mut self.equipment;
         field(ui, "Refresh", "The meter locks its exposures to this rate, so that each takes in whole frames", |ui| {
-            let mut is_automatic = equipment.refresh_hz.is_none();
-            let response = ui.checkbox(&mut is_automatic, "automatic");
-            let mut hz = equipment.refresh_hz.unwrap_or(85.0);
-            if !is_automatic {
-                ui.add(DragValue::new(&mut hz).range(10.0..=1000.0).suffix(" Hz")).labelled_by(response.id);
-            }
-            equipment.refresh_hz = (!is_automatic).then_some(hz);
-            response
+            optional(ui, &mut equipment.refresh_hz, "automatic", 85.0, |value| value.range(10.0..=1000.0).suffix(" Hz"))
         });
         field(ui, "Settling", "The wait between showing a patch and reading it", |ui| {
             let mut milliseconds = equipment.settle.as_millis() as u64;

@@ -7,7 +7,7 @@ pub use file::{FORMAT, ProfileError};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::display::checks::{Check, Verdict};
+use crate::display::checks::{Assumption, Check, Verdict};
 use crate::display::{
     self, Borrowed, Depth, Fill, FitError, Levels, Model, ModelError, Patch, Phosphors, Reading, Region,
 };
@@ -35,6 +35,11 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// The levels around which accuracy matters most: the background, unless a gun is nearly off in it.
+    pub fn focus(&self) -> Levels {
+        if self.background.0.iter().all(|level| (80.0..245.0).contains(level)) { self.background } else { Self::default().background }
+    }
+
     /// A uniform patch at the user's place and on their background.
     pub fn patch(&self, levels: Levels) -> Patch {
         Patch { levels, surround: self.background, region: self.region, fill: Fill::Uniform }
@@ -149,6 +154,15 @@ impl Profile {
         Ok(Phosphors { name, guns: self.model.spectra()?.guns.clone() })
     }
 
+    pub fn check(&self, assumption: Assumption) -> Option<&Check> {
+        self.checks.iter().find(|check| check.assumption == assumption)
+    }
+
+    /// The assumptions that were not tested.
+    pub fn unmeasured(&self) -> impl Iterator<Item = Assumption> {
+        Assumption::ALL.into_iter().filter(|&assumption| self.check(assumption).is_none())
+    }
+
     /// The worst verdict of the checks that were measured.
     pub fn verdict(&self) -> Option<Verdict> {
         self.checks.iter().map(|check| check.verdict).max()
@@ -163,7 +177,7 @@ impl Profile {
         });
         let doubts = self.checks.iter().filter(|check| check.verdict != Verdict::Pass).map(|check| {
             let outcome = if check.verdict == Verdict::Fail { "failed" } else { "doubtful" };
-            format!("{outcome} check, {}: {}", check.assumption.title().to_lowercase(), check.finding)
+            format!("{outcome} check, {}: {}", check.assumption.about().title.to_lowercase(), check.finding)
         });
         simulated.into_iter().chain(estimated).chain(doubts).collect()
     }

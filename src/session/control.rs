@@ -13,6 +13,7 @@ use crate::profile::Incident;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hold {
     Aiming,
+    Moving,
     Paused,
 }
 
@@ -20,6 +21,7 @@ impl Hold {
     pub fn instruction(self) -> &'static str {
         match self {
             Self::Aiming => "Aim the meter at the cross and darken the room.",
+            Self::Moving => "Move the meter to the cross, square to the screen and as far from it as before.",
             Self::Paused => "Paused.",
         }
     }
@@ -36,6 +38,8 @@ pub enum Event {
     WarmingUp {
         seconds_left: f64,
     },
+    /// The warm-up goes on. `change` is the light's trend over ten minutes, once that is known.
+    Steadying { change: Option<f64> },
     /// A reading is on disk. `index` counts all readings of the run.
     Reading {
         index: usize,
@@ -59,6 +63,8 @@ struct Requests {
     paused: bool,
     /// The run has noticed the pause and waits.
     held: bool,
+    is_warming: bool,
+    skips_warm_up: bool,
     retakes: Vec<usize>,
 }
 
@@ -76,11 +82,13 @@ impl Control {
         self.interrupt.request();
     }
 
-    /// Ends a pause or the aiming.
+    /// Ends a pause, the aiming, or the wait for steady light.
     pub fn proceed(&self) {
         let mut requests = self.requests();
         if requests.held {
             requests.paused = false;
+        } else {
+            requests.skips_warm_up = requests.is_warming;
         }
     }
 
@@ -118,6 +126,13 @@ impl Control {
                 outcome => return outcome,
             }
         }
+    }
+
+    /// Says that the warm-up is under way, and tells whether the user has asked to end it.
+    pub(super) fn skips_warm_up(&self) -> bool {
+        let mut requests = self.requests();
+        requests.is_warming = true;
+        requests.skips_warm_up
     }
 
     pub(super) fn take_retakes(&self) -> Vec<usize> {

@@ -32,7 +32,7 @@ pub enum JournalError {
 #[derive(Serialize, Deserialize)]
 enum Record {
     Start { format: u32, conditions: Box<Conditions>, plan: Plan },
-    Reading { step: usize, reading: Reading },
+    Reading { step: Option<usize>, reading: Reading },
     Reject { index: usize, why: String },
     Incident(Incident),
 }
@@ -43,8 +43,8 @@ pub struct Journal {
     pub conditions: Conditions,
     pub plan: Plan,
     pub readings: Vec<Reading>,
-    /// For each reading, its step of the plan.
-    pub steps: Vec<usize>,
+    /// For each reading, its step of the plan. The warm-up's have none.
+    pub steps: Vec<Option<usize>>,
     pub incidents: Vec<Incident>,
 }
 
@@ -63,6 +63,7 @@ impl Journal {
             let is_last = sound + line.len() == bytes.len();
             match (decode(line), &mut journal) {
                 (Ok(Record::Start { format: FORMAT, conditions, plan }), None) => {
+                    plan.flaw().map_or(Ok(()), |flaw| Err(damaged(number, flaw)))?;
                     journal = Some(Self::new(*conditions, plan));
                 }
                 (Ok(_), None) => return Err(damaged(number, format!("it does not start a run in format {FORMAT}"))),
@@ -82,7 +83,7 @@ impl Journal {
     fn apply(&mut self, record: Record) -> Result<(), &'static str> {
         match record {
             Record::Start { .. } => return Err("a second run starts here"),
-            Record::Reading { step, .. } if step >= self.plan.steps.len() => return Err("the plan has no such step"),
+            Record::Reading { step: Some(step), .. } if step >= self.plan.steps.len() => return Err("the plan has no such step"),
             Record::Reading { step, reading } => {
                 self.steps.push(step);
                 self.readings.push(reading);
@@ -97,14 +98,16 @@ impl Journal {
 
     /// Indices of the kept readings of a step.
     pub fn kept(&self, step: usize) -> Vec<usize> {
-        (0..self.readings.len()).filter(|&index| self.steps[index] == step && self.readings[index].is_kept()).collect()
+        (0..self.readings.len()).filter(|&index| self.steps[index] == Some(step) && self.readings[index].is_kept()).collect()
     }
 
     /// The steps that have no kept reading, in order.
     pub fn pending(&self) -> Vec<usize> {
         let mut done = vec![false; self.plan.steps.len()];
         for (&step, reading) in self.steps.iter().zip(&self.readings) {
-            done[step] |= reading.is_kept();
+            if let Some(step) = step {
+ done[step] |= reading.is_kept();
+}
         }
         (0..done.len()).filter(|&step| !done[step]).collect()
     }
@@ -158,7 +161,7 @@ impl OpenJournal {
         if path.exists() { lock(path).map(drop) } else { Ok(()) }
     }
 
-    pub fn add_reading(&mut self, step: usize, reading: Reading) -> Result<(), JournalError> {
+    pub fn add_reading(&mut self, step: Option<usize>, reading: Reading) -> Result<(), JournalError> {
         self.append(Record::Reading { step, reading })
     }
 

@@ -1,24 +1,32 @@
 //! Which patches a run measures, in which order.
 
+use std::path::Path;
+
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::display::{Depth, Gun, Levels, Patch, Purpose, gamma};
+use super::RunError;
+use crate::display::{Depth, Fill, Gun, Levels, Patch, Purpose, Region, gamma};
+use crate::files;
 use crate::profile::Setup;
 
 /// The built-in plans.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum PlanKind {
     /// The model and a first check, in 35 readings at most
-    #[default]
     Quick,
+    /// Every check that needs no moving of the meter, in 90 readings at most
+    #[default]
+    Standard,
+    /// More of everything, and the screen's uniformity
+    Thorough,
 }
 
 impl PlanKind {
     pub fn name(self) -> &'static str {
-        "quick"
+        ["quick", "standard", "thorough"][self as usize]
     }
 }
 
@@ -31,28 +39,99 @@ pub struct Step {
 
 /// The patches of a run. The first two are black and white, which show whether the meter sees them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Plan {
     pub name: String,
-    /// The most readings to take, unless repeats prove some of them spoilt.
+    /// Whether to measure first until the light is steady, unless the user gives a warm-up time.
+    pub warms_up: bool,
+    /// The most readings to take after the warm-up, unless repeats prove some of them spoilt.
     pub budget: usize,
     pub steps: Vec<Step>,
 }
 
+/// How much of each kind of patch a plan has.
+struct Recipe {
+    levels_per_gun: usize,
+    /// The levels of each gun with the others at half light; with the others full it has half light too.
+    mixed_levels: &'static [f64],
+    surrounds: &'static [Levels],
+    held_out: usize,
+    references: usize,
+    spare: usize,
+}
+
+const STANDARD: Recipe = Recipe {
+    levels_per_gun: 17,
+    mixed_levels: &[0.0, 255.0],
+    surrounds: &[Levels::BLACK, Levels::WHITE],
+    held_out: 4,
+    references: 9,
+    spare: 4,
+};
+
+const THOROUGH: Recipe = Recipe {
+    levels_per_gun: 40,
+    mixed_levels: &[0.0, 96.0, 144.0, 224.0, 255.0],
+    surrounds: &[
+        Levels::BLACK,
+        Levels::grey(128.0),
+        Levels::grey(224.0),
+        Levels::WHITE,
+        Levels([255.0, 0.0, 0.0]),
+        Levels([0.0, 255.0, 0.0]),
+        Levels([0.0, 0.0, 255.0]),
+    ],
+    held_out: 20,
+    references: 17,
+    spare: 20,
+};
+
 impl Plan {
+    /// Far more than a day's readings.
+    const MAX_STEPS: usize = 5000;
+
     pub fn new(kind: PlanKind, setup: &Setup) -> Self {
-        let PlanKind::Quick = kind;
         let step = |purpose, levels| Step { purpose, patch: setup.patch(levels) };
-        let white = step(Purpose::Reference, Levels::WHITE);
-        let mut ramps: Vec<Step> = Gun::ALL
-            .into_iter()
-            .flat_map(|gun| gamma::ramp_drives(10).into_iter().map(move |drive| Levels::only(gun, drive * Levels::MAX)))
-            .map(|levels| step(Purpose::Ramp, levels))
-            .collect();
-        // In order, drift would pass for a change of exponent. The seed is fixed, so runs compare.
-        ramps.shuffle(&mut ChaCha8Rng::seed_from_u64(1));
-        let (early, late) = ramps.split_at(ramps.len() / 2);
-        let steps = [&[step(Purpose::Ramp, Levels::BLACK), white], early, &[white], late, &[white]].concat();
-        Self { name: "quick".into(), budget: 35, steps }
+        let (black, name) = (step(Purpose::Ramp, Levels::BLACK), kind.name().into());
+        let ramp = |gun, levels: Vec<f64>| levels.into_iter().map(move |level| step(Purpose::Ramp, Levels::only(gun, level)));
+        if kind == PlanKind::Quick {
+            let levels = || gamma::ramp_drives(10).iter().map(|drive| drive * Levels::MAX).collect();
+            let ramps = Gun::ALL.into_iter().flat_map(|gun| ramp(gun, levels())).collect();
+            let steps = [vec![black], interleave(ramps, step(Purpose::Reference, Levels::WHITE), 3)].concat();
+            return Self { name, warms_up: false, budget: 35, steps };
+        }
+
+        let recipe = if kind == PlanKind::Standard { STANDARD } else { THOROUGH };
+        let (focus, white) = (setup.focus(), step(Purpose::Mixture, Levels::WHITE));
+        let varied = |purpose, change: &dyn Fn(Patch) -> Patch| Step { purpose, patch: change(setup.patch(focus)) };
+        let mut body = vec![black, white];
+        for gun in Gun::ALL {
+            let own = focus.0[gun.index()];
+            body.extend(ramp(gun, levels_around(own, recipe.levels_per_gun)));
+            let at_half = recipe.mixed_levels.iter().map(|&level| focus.with(gun, level));
+            let below_full = recipe.mixed_levels.iter().filter(|&&level| level < Levels::MAX).chain([&own]);
+            let at_full = below_full.map(|&level| Levels::WHITE.with(gun, level));
+            body.extend(at_half.chain(at_full).map(|levels| step(Purpose::Mixture, levels)));
+        }
+        body.extend(recipe.surrounds.iter().map(|&surround| varied(Purpose::Surround, &|patch| Patch { surround, ..patch })));
+        let fills = [Fill::Rows, Fill::Columns, Fill::Checkerboard, Fill::Dots];
+        body.extend(fills.map(|fill| varied(Purpose::Pattern, &|patch| Patch { levels: Levels::WHITE, fill, ..patch })));
+        body.extend((1..=recipe.held_out).map(|count| step(Purpose::HeldOut, scattered(focus, count))));
+        let mut steps = [vec![black, white], interleave(body, step(Purpose::Reference, focus), recipe.references)].concat();
+
+        if kind == PlanKind::Thorough {
+            let grid = [0.15, 0.5, 0.85].into_iter().flat_map(|down| [0.15, 0.5, 0.85].map(|across| [across, down]));
+            let places = [setup.region.centre].into_iter().chain(grid.filter(|&centre| centre != setup.region.centre));
+            let at = |centre| varied(Purpose::Uniformity, &|patch| Patch { region: Region { centre, ..patch.region }, ..patch });
+            steps.extend(places.map(at));
+        }
+        Self { name, warms_up: true, budget: steps.len() + recipe.spare, steps }
+    }
+
+    /// The patch that the plan was made for: its place, and its background in it and around it.
+    pub fn home(&self) -> Patch {
+        let black = self.steps[0].patch;
+        Patch { levels: black.surround, ..black }
     }
 
     /// The plan with the levels that a screen of this depth will really show.
@@ -63,4 +142,82 @@ impl Plan {
         }
         self
     }
+
+    /// As a file: one step to a line.
+    pub fn to_ron(&self) -> String {
+        let layout = ron::ser::PrettyConfig::new().depth_limit(2).indentor("  ").new_line("\n");
+        ron::ser::to_string_pretty(self, layout).expect("a plan holds only what RON can write") + "\n"
+    }
+
+    /// Reads a saved plan, and refuses one that could not end in a profile.
+    pub fn load(path: &Path) -> Result<Self, RunError> {
+        let unfit = |cause: String| RunError::Setup(format!("{} is not a usable plan: {cause}", path.display()));
+        let plan: Self = ron::from_str(&files::read_text(path, 2)?).map_err(|error| unfit(error.to_string()))?;
+        plan.flaw().map_or(Ok(plan), |flaw| Err(unfit(flaw)))
+    }
+
+    pub(super) fn flaw(&self) -> Option<String> {
+        let [black, white, ..] = self.steps[..] else { return Some("it has too few steps".into()) };
+        if self.steps.len() > Self::MAX_STEPS {
+            return Some(format!("it has more than {} steps", Self::MAX_STEPS));
+        }
+        if (black.purpose, black.patch.levels, white.patch.levels) != (Purpose::Ramp, Levels::BLACK, Levels::WHITE) {
+            return Some("its first two steps must be black, as Ramp, and white".into());
+        }
+        let reference = self.steps.iter().find(|step| step.purpose == Purpose::Reference);
+        for (Step { purpose, patch }, number) in self.steps.iter().zip(1..) {
+            let Region { centre: [across, down], size } = patch.region;
+            let fits = [across, down, size].iter().all(|fraction| (0.0..=1.0).contains(fraction)) && size > 0.0;
+            let cause = match purpose {
+                _ if !(patch.levels.in_range() && patch.surround.in_range()) => "has a level outside 0-255",
+                _ if !fits => "has a place or size outside 0-1",
+                _ if purpose.is_plain() && *patch != (Patch { levels: patch.levels, fill: Fill::Uniform, ..black.patch }) => {
+                    "must be uniform, with the first step's place and surround"
+                }
+                Purpose::Ramp if patch.levels != Levels::BLACK && patch.levels.lone_gun().is_none() => "is a Ramp of several guns",
+                Purpose::Reference if patch.levels.0.contains(&0.0) || reference.is_some_and(|first| first.patch != *patch) => {
+                    "must repeat the one Reference, with every gun on"
+                }
+                Purpose::WarmUp => "is WarmUp, which warms_up asks for",
+                _ => continue,
+            };
+            return Some(format!("step {number} {cause}"));
+        }
+        let is_short = |gun: &Gun| {
+            let ramp = self.steps.iter().filter(|step| step.purpose == Purpose::Ramp && step.patch.levels.lone_gun() == Some(*gun));
+            let levels: Vec<f64> = ramp.map(|step| step.patch.levels.0[gun.index()]).collect();
+            !(levels.contains(&Levels::MAX) && levels.iter().any(|&level| level < Levels::MAX))
+        };
+        Gun::ALL.into_iter().find(is_short).map(|gun| format!("the {gun} gun needs a Ramp at 255 and at least one below"))
+    }
+}
+
+/// The steps in shuffled order, with the reference first, last and evenly in between.
+fn interleave(mut body: Vec<Step>, reference: Step, references: usize) -> Vec<Step> {
+    // In order, drift would pass for a change of exponent. The seed is fixed, so runs compare.
+    body.shuffle(&mut ChaCha8Rng::seed_from_u64(1));
+    let edge = |part: usize| part * body.len() / (references - 1);
+    let parts = (1..references).flat_map(|part| body[edge(part - 1)..edge(part)].iter().copied().chain([reference]));
+    [reference].into_iter().chain(parts).collect()
+}
+
+/// A ramp's levels, ending at full drive, and closer together around the background's.
+///
+/// A stimulus's contrast rests on the curve's slope there, and a slope needs readings on both sides.
+fn levels_around(background: f64, count: usize) -> Vec<f64> {
+    /// In levels. Stimuli near the limits of the gamut move a gun about this far.
+    const REACH: f64 = 45.0;
+    let density = |level: f64| (level / Levels::MAX).cbrt() + 0.6 * (-0.5 * ((level - background) / REACH).powi(2)).exp();
+    let cumulative: Vec<f64> = (0..=255).map(|top| (0..=top).map(|level| density(level.into())).sum()).collect();
+    let total = cumulative[255];
+    let level = |step: usize| cumulative.partition_point(|&sum| sum < total * step as f64 / count as f64).min(255) as f64;
+    (1..=count).map(level).collect()
+}
+
+/// The `count`th of a sequence of colours that fills the space around `focus` evenly.
+fn scattered(focus: Levels, count: usize) -> Levels {
+    /// Irrational steps, which never repeat a colour.
+    const STEPS: [f64; 3] = [0.819_172_513, 0.671_043_607, 0.549_700_478];
+    let offset = |gun: usize| ((0.5 + STEPS[gun] * count as f64).fract() - 0.5) * 110.0;
+    Levels(std::array::from_fn(|gun| (focus.0[gun] + offset(gun)).clamp(20.0, Levels::MAX).round()))
 }

@@ -48,6 +48,8 @@ pub struct Rig {
     pub refresh_hz: Option<f64>,
     /// Whether someone is there to aim the meter.
     pub attended: bool,
+    /// Whether the meter sees the patch wherever it is, as only a simulated one does.
+    pub follows_patch: bool,
 }
 
 impl Rig {
@@ -66,6 +68,7 @@ impl Rig {
             settle: Self::DEFAULT_SETTLE,
             refresh_hz: None,
             attended: false,
+follows_patch: false,
         }
     }
 
@@ -73,6 +76,11 @@ impl Rig {
     pub fn mode(&self) -> Mode {
         let mode = self.screen.mode();
         Mode { refresh_hz: self.refresh_hz.or(mode.refresh_hz), ..mode }
+    }
+
+    /// Whether the meter can follow a patch to another place.
+    pub fn can_move(&self) -> bool {
+        self.attended || self.follows_patch
     }
 
     /// Takes one reading, with the aiming and the sync that it needs.

@@ -24,6 +24,7 @@ use crate::display::{ConeMatrix, Depth, Levels, Model, Spectra};
 pub struct Palette<'a> {
     model: &'a Model,
     spectra: &'a Spectra,
+    observer: Observer,
     matrix: ConeMatrix,
     depth: Depth,
     background: [u16; 3],
@@ -56,7 +57,7 @@ impl<'a> Palette<'a> {
         let excitation = matrix.excitation(intensities);
         match excitation.0.iter().position(|&cone| cone <= 0.0) {
             Some(cone) => Err(StimulusError::DarkBackground(CONE_NAMES[cone])),
-            None => Ok(Self { model, spectra: model.spectra()?, matrix, depth, background, intensities, excitation }),
+            None => Ok(Self { model, spectra: model.spectra()?, observer, matrix, depth, background, intensities, excitation }),
         }
     }
 
@@ -73,6 +74,22 @@ impl<'a> Palette<'a> {
     pub fn contrast_of(&self, codes: [u16; 3]) -> Result<Contrast, StimulusError> {
         let intensities = self.model.intensities(levels_of(codes, self.depth)?);
         Ok(self.matrix.excitation(intensities).contrast_on(self.excitation))
+    }
+
+    /// One SD, per cone, of a stimulus's true contrast, from the meter's noise in the calibration.
+    pub fn uncertainty(&self, stimulus: &Stimulus) -> Option<Contrast> {
+        self.model.contrast_sd(&self.matrix, self.intensities, self.model.intensities(Levels::from_codes(stimulus.codes, self.depth)))
+    }
+
+    /// The error of a stimulus's contrast if the meter reads every wavelength 1 nm too long.
+    pub fn wavelength_error(&self, stimulus: &Stimulus) -> Contrast {
+        let seen = |codes| {
+            let light = self.spectra.mix(self.model.intensities(Levels::from_codes(codes, self.depth)));
+            let cones = self.observer.fundamentals().each_ref();
+            Excitation(cones.map(|cone| light.samples().map(|(nm, radiance)| radiance * cone.at(nm - 1.0)).sum()))
+        };
+        let real = seen(stimulus.codes).contrast_on(seen(self.background));
+        Contrast(from_fn(|cone| real.0[cone] - stimulus.achieved.0[cone]))
     }
 
     /// The largest pooled contrast of a step in a direction. Zero has no direction.

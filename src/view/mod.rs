@@ -1,6 +1,7 @@
 //! Results as tables and charts. The terminal, the window and files all draw these.
 
 mod chart;
+pub mod checks;
 pub mod display;
 pub mod number;
 pub mod stimulus;

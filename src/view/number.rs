@@ -39,3 +39,9 @@ pub fn span(duration: Duration) -> String {
 pub fn local_time(moment: jiff::Timestamp) -> String {
     moment.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M %Z").to_string()
 }
+
+/// How a warm-up is going.
+pub fn steadying(change: Option<f64>) -> String {
+    let trend = change.map(|change| format!(": it changes by {:+.2}% in 10 min", change * 100.0)).unwrap_or_default();
+    format!("Waiting for steady light{trend}. Enter goes on without waiting.")
+}

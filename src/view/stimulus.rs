@@ -15,12 +15,16 @@ pub fn codes(palette: &Palette, stimulus: &Stimulus) -> Table {
     table
 }
 
-pub fn contrasts(stimulus: &Stimulus, observer: Observer) -> Table {
+pub fn contrasts(palette: &Palette, stimulus: &Stimulus, observer: Observer) -> Table {
     let mut table = Table::new(format!("Cone contrast in %, {observer}"), &["", "L", "M", "S", "pooled"]);
     for (name, contrast) in [("asked", stimulus.asked), ("achieved", stimulus.achieved)] {
         let pooled = format!("{:.3}", contrast.pooled() * 100.0);
         table.row(name, contrast.0.map(signed_percent).into_iter().chain([pooled]));
     }
+    if let Some(sd) = palette.uncertainty(stimulus) {
+        table.row("meter's noise, 1 SD", sd.0.map(|sd| format!("±{:.3}", sd * 100.0)));
+    }
+    table.row("if the meter is 1 nm off", palette.wavelength_error(stimulus).0.map(signed_percent));
     table
 }
 

@@ -58,7 +58,7 @@ fn a_run_resumes_from_any_reading_and_any_torn_record() {
 fn damage_inside_a_journal_is_an_error_and_harms_nothing() {
     let (lab, bench) = stopped_after(10);
     let path = lab.path("p.ron.journal");
-    let damaged = fs::read_to_string(&path).unwrap().replacen("step:3,", "step:4,", 1);
+    let damaged = fs::read_to_string(&path).unwrap().replacen("step:Some(3),", "step:Some(4),", 1);
     fs::write(&path, &damaged).unwrap();
     assert!(resume(&lab, &bench).unwrap_err().to_string().contains("line 5"));
     lab.refuses("calibrate --instrument sim --output p.ron", 1, "--resume");

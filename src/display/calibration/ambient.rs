@@ -29,7 +29,7 @@ pub(super) fn estimate(points: &[Point]) -> Signal {
 /// A photometer's ramps all lie on one line, so only their curves can say where they begin.
 fn foot_of_ramps(points: &[Point]) -> f64 {
     let foot = |gun: Gun| {
-        let sample = |point: &Point| Sample { drive: point.levels.drives()[gun.index()], reading: point.signal.y };
+        let sample = |point: &Point| Sample { drive: point.levels().drives()[gun.index()], reading: point.signal.y };
         let samples: Vec<Sample> = points.iter().filter(|point| point.is_ramp_of(gun)).map(sample).collect();
         gamma::fit(&samples).map_or(0.0, |fit| fit.black.max(0.0))
     };
@@ -46,7 +46,7 @@ fn where_ramps_meet(points: &[Point]) -> Option<Vec<(Point, f64)>> {
     let mut lines = Vec::new();
     for gun in Gun::ALL {
         let ramp = || points.iter().copied().filter(|point| point.is_ramp_of(gun));
-        let by_level = |a: &Point, b: &Point| a.levels.0[gun.index()].total_cmp(&b.levels.0[gun.index()]);
+        let by_level = |a: &Point, b: &Point| a.levels().0[gun.index()].total_cmp(&b.levels().0[gun.index()]);
         lines.push((ramp().min_by(by_level)?, ramp().max_by(by_level)?));
     }
     let across = |(dim, bright): &(Point, Point)| {

@@ -7,7 +7,7 @@ mod spectra;
 pub(super) use ramps::Ramps;
 
 use super::checks::{self, Check};
-use super::gamma::GammaError;
+use super::gamma::{GammaError, GammaFit};
 use super::{Gun, GunModel, Light, Model, ModelError, Phosphors, Reading};
 use crate::colour::Observer;
 
@@ -55,16 +55,15 @@ pub fn check_sight(black: &Light, white: &Light) -> Result<(), FitError> {
 ///
 /// `lender` gives the spectra where the meter gave none.
 pub fn calibrate(readings: &[Reading], lender: &Phosphors) -> Result<Calibration, FitError> {
-    let ramps = Ramps::fit(readings)?;
-    let guns = ramps.fits.each_ref().map(|fit| GunModel {
-        power_law: fit.power_law,
-        flat_until: fit.flat_until,
-        saturated_from: fit.saturated_from,
-        curve: fit.curve.clone(),
+    let single_guns = Ramps::fit(readings)?;
+    let ramps = single_guns.with_mixtures()?;
+    let guns = Gun::ALL.map(|gun| {
+        let GammaFit { power_law, flat_until, saturated_from, ref curve, .. } = ramps.fits[gun.index()];
+        GunModel { power_law, flat_until, saturated_from, curve: curve.clone(), errors: ramps.errors(gun) }
     });
     let spectra = spectra::measured(readings, &ramps).or_else(|| spectra::borrowed(&ramps.basis, lender));
     let model = Model { guns, emission: spectra.ok_or(ModelError::Singular)?.into() };
-    model.cone_matrix(Observer::default())?;
+    let checks = checks::run(readings, &single_guns, &model, &model.cone_matrix(Observer::default())?);
 
     let mut warnings = Vec::new();
     if !ramps.points.iter().any(|point| point.is_black()) {
@@ -73,8 +72,8 @@ pub fn calibrate(readings: &[Reading], lender: &Phosphors) -> Result<Calibration
             ramps.basis.ambient.y
         ));
     }
-    for (gun, fit) in Gun::ALL.iter().zip(&ramps.fits) {
+    for (gun, fit) in Gun::ALL.iter().zip(&single_guns.fits) {
         warnings.extend(fit.warnings.iter().map(|warning| format!("{gun} gun: {warning}")));
     }
-    Ok(Calibration { checks: checks::run(&ramps), model, outliers: ramps.outliers, warnings })
+    Ok(Calibration { checks, model, outliers: ramps.outliers, warnings })
 }

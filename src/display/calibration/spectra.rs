@@ -15,7 +15,7 @@ pub(super) fn measured(readings: &[Reading], ramps: &Ramps) -> Option<Spectra> {
     let ambient = sum(&ambient::recipe(&ramps.points))?;
     let [red, green, blue] = Gun::ALL.map(|gun| -> Option<Spectrum> {
         // Least squares: each reading counts by its intensity, so dim and noisy ones count little.
-        let kept = ramps.points.iter().filter(|point| point.is_ramp_of(gun) && !ramps.outliers.contains(&point.index));
+        let kept = ramps.ramp(gun);
         let terms: Vec<(Point, f64)> = kept.map(|&point| (point, ramps.basis.project(gun, point.signal))).collect();
         let shape = sum(&terms)?.plus(-terms.iter().map(|(_, weight)| weight).sum::<f64>(), &ambient);
         Some(shape.scaled(ramps.basis.guns[gun.index()].y / shape.luminance()))

@@ -1,17 +1,54 @@
 //! Does a mixture give the sum of its guns?
 
-use super::{Assumption, Check, Verdict};
+use std::array::from_fn;
+
+use super::distortion::load_of_others;
+use super::{Assumption, Check, Distortion, Trace, worst};
 use crate::display::calibration::Ramps;
-use crate::display::signal::mean_signal;
-use crate::display::{Levels, Purpose};
+use crate::display::signal::{Point, by_patch};
+use crate::display::{Gun, Levels, Purpose};
+
+fn mixtures(ramps: &Ramps) -> Vec<(Point, usize)> {
+    by_patch(ramps.points.iter().filter(|point| matches!(point.purpose, Purpose::Mixture | Purpose::Reference)))
+}
+
+/// The share by which a gun's light changes when the other two go from off to full, by least squares.
+pub(in crate::display) fn interaction(ramps: &Ramps) -> f64 {
+    let (mut pull, mut weight) = (0.0, f64::MIN_POSITIVE);
+    for (point, count) in mixtures(ramps) {
+        let (p, predicted) = (ramps.intensities(point.levels()), ramps.predict(point.levels()));
+        let effect = ramps.basis.mix(from_fn(|gun| p[gun] * load_of_others(p, gun))) - ramps.basis.ambient;
+        let trust = count as f64 / predicted.norm_squared();
+        pull += trust * effect.dot(&(point.signal - predicted));
+        weight += trust * effect.norm_squared();
+    }
+    pull / weight
+}
 
 pub(super) fn check(ramps: &Ramps) -> Option<Check> {
-    let whites = ramps.points.iter().filter(|point| point.purpose != Purpose::Ramp && point.levels == Levels::WHITE);
-    let figure = mean_signal(whites)?.y / ramps.predict(Levels::WHITE).y - 1.0;
-    Some(Check {
-        assumption: Assumption::PhosphorIndependence,
-        verdict: Verdict::of(figure, [0.015, 0.025]),
-        figure,
-        finding: format!("white differs from the sum of the guns by {:+.2}%", figure * 100.0),
-    })
+    let departures: Vec<(Levels, f64, usize)> =
+        mixtures(ramps).iter().map(|(point, count)| (point.levels(), ramps.miss(point), *count)).collect();
+    let &(levels, figure, count) = worst(&departures, |departure| departure.1)?;
+
+    // A mixture with two guns alike is a point of the third gun's ramp.
+    let ramp = |gun: Gun, is_full: bool| {
+        let [first, second] = [1, 2].map(|step| (gun.index() + step) % 3);
+        let on_ramp = move |Levels(levels): Levels| levels[first] == levels[second] && (levels[first] == Levels::MAX) == is_full;
+        let mut points: Vec<(f64, f64)> =
+            departures.iter().filter(|each| on_ramp(each.0)).map(|each| (each.0.0[gun.index()], each.1)).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        points
+    };
+    let mut plot = Vec::new();
+    for gun in Gun::ALL {
+        plot.push(Trace::new(format!("{gun}, others full"), Some(gun), ramp(gun, true)).line());
+        plot.push(Trace::new(format!("{gun}, others half"), Some(gun), ramp(gun, false)));
+    }
+    plot.retain(|trace| trace.points.len() > 1);
+    if plot.is_empty() {
+ plot.push(Trace::new("mixtures", None, departures.iter().map(|each| (each.0.0[1], each.1))));
+}
+    let words = |figure: &str| format!("mixtures differ from the sum of their guns by up to {figure}, at {levels}");
+    let check = Check::new(Assumption::PhosphorIndependence, figure, ramps.miss_sd(levels, count), words);
+    Some(Check { distortion: Distortion::Interaction(interaction(ramps)), plot, ..check })
 }

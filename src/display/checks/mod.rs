@@ -1,12 +1,28 @@
-//! Tests of the assumptions behind the model.
+//! Tests of the assumptions behind the model. `docs/checks.md` describes each.
 
+mod assumption;
+mod constancy;
+mod distortion;
 mod independence;
+mod prediction;
+mod spatial;
+mod stability;
+pub mod warm_up;
 
 use std::fmt;
 
+pub use assumption::{About, Assumption};
+pub(super) use distortion::load_of_others;
+pub use distortion::Distortion;
+pub(super) use independence::interaction;
 use serde::{Deserialize, Serialize};
 
 use super::calibration::Ramps;
+use super::{ConeMatrix, Gun, Model, Reading};
+use crate::colour::Contrast;
+
+/// A check's cost is its worst error on these stimuli, on the half-light background.
+pub const PROBES: [Contrast; 3] = [Contrast([0.1, 0.0, 0.0]), Contrast([0.0, 0.1, 0.0]), Contrast([0.0, 0.0, 0.5])];
 
 /// How well an assumption holds, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -18,7 +34,8 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    fn of(figure: f64, [warn, fail]: [f64; 2]) -> Self {
+    /// The verdict on a figure, given the sizes from which it warns and fails.
+    pub fn of(figure: f64, [warn, fail]: [f64; 2]) -> Self {
         match figure.abs() {
             size if size < warn => Self::Pass,
             size if size < fail => Self::Warn,
@@ -33,36 +50,95 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// What a check tests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Assumption {
-    PhosphorIndependence,
+/// One series of a check's plot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    pub name: String,
+    pub gun: Option<Gun>,
+    /// Whether it is a curve, and not separate readings.
+    pub is_line: bool,
+    /// In the units of the assumption's axes.
+    pub points: Vec<[f64; 2]>,
 }
 
-impl Assumption {
-    /// Its name in JSON.
-    pub fn key(self) -> &'static str {
-        "phosphor_independence"
+impl Trace {
+    /// Readings, as pairs of a place on the x axis and a fraction, which is plotted in per cent.
+    fn new(name: impl Into<String>, gun: Option<Gun>, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        let points = points.into_iter().map(|(x, fraction)| [x, fraction * 100.0].map(|value| (value * 1e4).round() / 1e4));
+        Self { name: name.into(), gun, is_line: false, points: points.collect() }
     }
 
-    pub fn title(self) -> &'static str {
-        "Phosphor independence"
+    fn line(self) -> Self {
+        Self { is_line: true, ..self }
     }
 }
 
-/// The outcome of testing one assumption.
+/// The outcome of testing one assumption. An assumption that was not measured has none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Check {
     pub assumption: Assumption,
     pub verdict: Verdict,
     /// The largest departure from the assumption, as a fraction.
     pub figure: f64,
+    /// One SD of the figure, from the meter's noise.
+    pub uncertainty: f64,
+    /// The worst error of cone contrast that it causes in the [`PROBES`], as a fraction.
+    pub cost: f64,
     /// The figure in words.
     pub finding: String,
+    pub distortion: Distortion,
+    pub plot: Vec<Trace>,
 }
 
-/// Every check that the readings allow.
-pub(super) fn run(ramps: &Ramps) -> Vec<Check> {
-    independence::check(ramps).into_iter().collect()
+impl Check {
+    /// `words` get the figure with its uncertainty.
+    fn new(assumption: Assumption, figure: f64, uncertainty: f64, words: impl FnOnce(&str) -> String) -> Self {
+        Self {
+            assumption,
+            verdict: Verdict::of(figure, assumption.about().limits),
+            figure,
+            uncertainty,
+            cost: 0.0,
+            finding: words(&format!("{:.2} ± {:.2}%", figure * 100.0, uncertainty * 100.0)),
+            distortion: Distortion::default(),
+            plot: Vec::new(),
+        }
+    }
+
+    /// What to do about it.
+    pub fn advice(&self) -> &'static str {
+        let about = self.assumption.about();
+        if self.verdict == Verdict::Pass { about.if_sound } else { about.if_not }
+    }
+}
+
+/// Every check that the readings allow. `ramps` must be fitted to single guns alone.
+pub(super) fn run(readings: &[Reading], ramps: &Ramps, model: &Model, matrix: &ConeMatrix) -> Vec<Check> {
+    let checks = [
+        independence::check(ramps),
+        constancy::check(ramps),
+        spatial::surround(ramps),
+        spatial::pixels(ramps),
+        spatial::uniformity(ramps),
+        warm_up::check(readings),
+        stability::drift(ramps),
+        stability::repeatability(ramps, model, matrix),
+        prediction::check(ramps, matrix),
+    ];
+    let with_cost = |check: Check| {
+        let errors = PROBES.map(|probe| check.distortion.error(matrix, [0.5; 3], probe_intensities(matrix, probe)));
+        let worst = errors.iter().flat_map(|error| error.0).fold(check.cost, |worst, error| worst.max(error.abs()));
+        let plot = check.plot.into_iter().filter(|trace| !trace.points.is_empty()).collect();
+        Check { cost: worst, plot, ..check }
+    };
+    checks.into_iter().flatten().map(with_cost).collect()
+}
+
+fn probe_intensities(matrix: &ConeMatrix, probe: Contrast) -> [f64; 3] {
+    matrix.change(probe, matrix.excitation([0.5; 3])).map(|change| (0.5 + change).clamp(0.0, 1.0))
+}
+
+/// The item whose figure is furthest from zero.
+fn worst<T>(items: impl IntoIterator<Item = T>, figure: impl Fn(&T) -> f64) -> Option<T> {
+    items.into_iter().max_by(|a, b| figure(a).abs().total_cmp(&figure(b).abs()))
 }

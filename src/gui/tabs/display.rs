@@ -31,7 +31,7 @@ impl View for Display {
                 Ok(matrix) => tables.extend(view::matrices(&profile, &matrix, workspace.observer)),
                 Err(error) => widgets::error(ui, &error.to_string()),
             }
-            tables.extend([view::conditions(&profile), view::checks(&profile), view::left_out(&profile.readings)]);
+            tables.extend([view::conditions(&profile), view::left_out(&profile.readings)]);
             tables.retain(|table| !table.rows.is_empty());
             widgets::flow(ui, tables.len(), |ui, index| widgets::table(ui, &tables[index]));
         });

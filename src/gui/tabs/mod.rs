@@ -1,6 +1,7 @@
 //! One file per tab.
 
 mod calibrate;
+mod checks;
 mod display;
 mod stimuli;
 
@@ -17,6 +18,7 @@ use crate::profile::Profile;
 pub enum Tab {
     Calibrate,
     Display,
+    Checks,
     Stimuli,
 }
 
@@ -25,6 +27,7 @@ impl Tab {
         match self {
             Self::Calibrate => "Calibrate",
             Self::Display => "Display",
+            Self::Checks => "Checks",
             Self::Stimuli => "Stimuli",
         }
     }
@@ -33,6 +36,7 @@ impl Tab {
         match self {
             Self::Calibrate => Box::<calibrate::Calibrate>::default(),
             Self::Display => Box::new(display::Display),
+            Self::Checks => Box::<checks::Checks>::default(),
             Self::Stimuli => Box::<stimuli::Stimuli>::default(),
         }
     }

@@ -11,6 +11,11 @@ use crate::view::{Chart, Ink, Series, Stroke, tick_text, ticks};
 
 /// Shows the chart in a card, with a button that saves it.
 pub fn chart(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace) {
+    chart_with(ui, chart, workspace, |_| {});
+}
+
+/// The same, with something to say below the chart.
+pub fn chart_with(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace, below: impl FnOnce(&mut Ui)) {
     let save = |ui: &mut Ui| {
         if ui.small_button("Save").on_hover_text("Save this plot as SVG").clicked() {
             let picture = svg::render(chart, &workspace.provenance());
@@ -39,6 +44,7 @@ pub fn chart(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace) {
             chart.series.iter().zip(&colours).for_each(|(series, &colour)| draw(plot, series, colour))
         });
         legend(ui, chart);
+        below(ui);
     });
 }
 

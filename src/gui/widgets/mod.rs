@@ -3,7 +3,7 @@
 mod chart;
 mod table;
 
-pub use chart::chart;
+pub use chart::{chart, chart_with};
 use eframe::egui::{self, Align, Button, Frame, Layout, Response, RichText, Ui};
 pub use table::table;
 
@@ -99,6 +99,23 @@ pub fn numbers<T: egui::emath::Numeric>(
     row.response
 }
 
+/// A box that is ticked for "no value", and otherwise a number that starts at `usual`.
+pub fn optional(
+    ui: &mut Ui,
+    value: &mut Option<f64>,
+    none: &str,
+    usual: f64,
+    style: impl for<'a> Fn(egui::DragValue<'a>) -> egui::DragValue<'a>,
+) -> Response {
+    let (mut is_none, mut number) = (value.is_none(), value.unwrap_or(usual));
+    let response = ui.checkbox(&mut is_none, none);
+    if !is_none {
+        ui.add(style(egui::DragValue::new(&mut number))).labelled_by(response.id);
+    }
+    *value = (!is_none).then_some(number);
+    response
+}
+
 /// A field that holds a fraction and shows it in per cent.
 pub fn percent(field: egui::DragValue<'_>) -> egui::DragValue<'_> {
     field
@@ -124,11 +141,15 @@ pub fn error(ui: &mut Ui, text: &str) {
     banner(ui, text, colours(ui).fail);
 }
 
-fn banner(ui: &mut Ui, text: &str, colour: egui::Color32) {
+/// A message with its first letter in upper case.
+pub fn sentence(text: &str) -> String {
     let mut letters = text.chars();
-    let sentence: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn banner(ui: &mut Ui, text: &str, colour: egui::Color32) {
     Frame::new().fill(colour.gamma_multiply(0.12)).corner_radius(RADIUS).inner_margin(theme::GAP).show(ui, |ui| {
         ui.set_width(ui.available_width());
-        ui.add(egui::Label::new(RichText::new(sentence).color(colour)).wrap());
+        ui.add(egui::Label::new(RichText::new(sentence(text)).color(colour)).wrap());
     });
 }

@@ -1,6 +1,7 @@
 //! A calibration, from the first checks to the saved profile.
 
 mod review;
+mod warming;
 
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use jiff::Timestamp;
 
 use super::journal::OpenJournal;
 use super::{Control, Event, Hold, Journal, JournalError, Plan, Rig, RunError, Step};
-use crate::display::{FitError, Patch, Phosphors, Reading};
+use crate::display::{FitError, Patch, Phosphors, Purpose, Reading, Region};
 use crate::files::Destination;
 use crate::profile::folder::journal_path;
 use crate::profile::{Conditions, Incident, Profile, Setup};
@@ -19,7 +20,8 @@ use crate::screen::Mode;
 pub struct Job {
     pub setup: Setup,
     pub plan: Plan,
-    pub warm_up: Duration,
+    /// A fixed wait on the background. Without one, the plan says whether to measure until the light is steady.
+    pub warm_up: Option<Duration>,
     /// The spectra to borrow if the meter gives none.
     pub lender: Phosphors,
     pub output: Destination,
@@ -53,23 +55,24 @@ impl Prepared {
     /// Measures, fits and saves. Whatever ends the run early, its readings stay in the journal.
     pub fn run(self, rig: &mut Rig, control: &Control, tell: &mut dyn FnMut(Event)) -> Result<Profile, RunError> {
         let Self { job, resumed } = self;
-        let setup = resumed.as_ref().map_or(&job.setup, |log| &log.journal.conditions.setup);
-        let grey = setup.patch(setup.background);
+        let grey = resumed.as_ref().map_or(&job.plan, |log| &log.journal.plan).home();
         if let Some(log) = &resumed {
             review::same_equipment(&log.journal.conditions, rig)?;
         }
-        let sync_hz = rig.get_ready(grey, job.warm_up, control, tell)?;
+        let sync_hz = rig.get_ready(grey, job.warm_up.unwrap_or_default(), control, tell)?;
 
         let is_resumed = resumed.is_some();
         let log = match resumed {
             Some(log) => log,
             None => {
                 let mode = rig.mode();
-                let plan = job.plan.rounded(mode.depth);
+                let mut plan = job.plan.rounded(mode.depth);
+                plan.warms_up &= job.warm_up.is_none();
+                plan.steps.retain(|step| rig.can_move() || step.purpose != Purpose::Uniformity);
                 let conditions = Conditions {
                     date: Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
                     origin: rig.origin.clone(),
-                    setup: Setup { background: job.setup.background.rounded(mode.depth), ..job.setup },
+                    setup: Setup { background: plan.home().surround, region: grey.region, ..job.setup },
                     mode: Mode { refresh_hz: mode.refresh_hz.or(sync_hz), ..mode },
                     meter: rig.meter.identity(),
                     sync_hz,
@@ -105,6 +108,8 @@ struct Run<'a> {
     epoch: f64,
     /// How many readings this sitting has taken, and the seconds that they took.
     pace: (u32, f64),
+    /// Where the meter is aimed.
+    aim: Region,
 }
 
 impl<'a> Run<'a> {
@@ -116,7 +121,7 @@ impl<'a> Run<'a> {
         // The wall clock may have been set back, and a simulated one runs ahead of it.
         let by_calendar = Timestamp::now().duration_since(conditions.date).as_secs_f64();
         let age = readings.last().map_or(0.0, |last| by_calendar.max(last.seconds));
-        Self { epoch: age - rig.clock.seconds(), rig, log, control, tell, pace: (0, 0.0) }
+        Self { epoch: age - rig.clock.seconds(), aim: log.journal.plan.home().region, rig, log, control, tell, pace: (0, 0.0) }
     }
 
     fn finish_plan(&mut self, is_resumed: bool, grey: Patch) -> Result<(), RunError> {
@@ -124,6 +129,10 @@ impl<'a> Run<'a> {
         let work = |hold: Option<Hold>| {
             if let Some(hold) = hold {
                 self.rig.hold(hold, grey, control, self.tell)?;
+                self.aim = grey.region;
+            }
+            if self.log.journal.plan.warms_up {
+                self.warm_up()?;
             }
             if is_resumed || hold.is_some() {
                 self.check_unchanged()?;
@@ -151,7 +160,10 @@ impl<'a> Run<'a> {
         if self.settle_disputes()? || self.review_progress()? {
             return Ok(true);
         }
-        match pending.first().copied().or_else(|| self.most_doubtful_step()) {
+        // Doubts are settled before the meter is moved, since it never comes back to quite the same place.
+        let stays = |step: &usize| self.log.journal.plan.steps[*step].purpose != Purpose::Uniformity;
+        let next = pending.first().copied();
+        match next.filter(stays).or_else(|| self.most_doubtful_step()).or(next) {
             Some(step) => self.take(step).map(|_| true),
             None => Ok(false),
         }
@@ -168,7 +180,14 @@ impl<'a> Run<'a> {
     }
 
     fn read(&mut self, step: usize) -> Result<Reading, RunError> {
-        let Step { purpose, patch } = self.log.journal.plan.steps[step];
+        self.read_patch(self.log.journal.plan.steps[step])
+    }
+
+    fn read_patch(&mut self, Step { purpose, patch }: Step) -> Result<Reading, RunError> {
+        if patch.region != self.aim && self.rig.attended {
+            self.rig.hold(Hold::Moving, patch, self.control, self.tell)?;
+        }
+        self.aim = patch.region;
         let seconds = self.seconds();
         let light = self.rig.read(patch, self.control.interrupt(), &mut |error| {
             let incident = Incident { seconds, levels: patch.levels, what: error.to_string() };
@@ -181,6 +200,10 @@ impl<'a> Run<'a> {
     }
 
     fn record(&mut self, step: usize, reading: Reading) -> Result<usize, RunError> {
+        self.record_for(Some(step), reading)
+    }
+
+    fn record_for(&mut self, step: Option<usize>, reading: Reading) -> Result<usize, RunError> {
         let index = self.log.journal.readings.len();
         self.log.add_reading(step, reading.clone())?;
         (self.tell)(Event::Reading { index, reading: Box::new(reading) });

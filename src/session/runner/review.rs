@@ -36,6 +36,10 @@ impl Run<'_> {
         &self.log.journal.readings[index]
     }
 
+    fn step_of(&self, index: usize) -> usize {
+ self.log.journal.steps[index].expect("only the plan's own readings are reviewed")
+}
+
     fn latest(&self, step: usize) -> Option<usize> {
         self.log.journal.kept(step).pop()
     }
@@ -56,7 +60,7 @@ impl Run<'_> {
     /// Where two readings of a step disagree, takes a third and rejects the odd one.
     /// Returns whether it did anything.
     pub(super) fn settle_disputes(&mut self) -> Result<bool, RunError> {
-        let Some(&step) = self.log.journal.steps.last() else { return Ok(false) };
+        let Some(&Some(step)) = self.log.journal.steps.last() else { return Ok(false) };
         match self.log.journal.kept(step)[..] {
             [first, second] if self.disagree(self.reading(first), self.reading(second)) => self.repeat(step)?,
             [.., a, b, c] => {
@@ -73,7 +77,7 @@ impl Run<'_> {
     }
 
     fn repeat(&mut self, step: usize) -> Result<(), RunError> {
-        if self.log.journal.steps.iter().filter(|&&other| other == step).count() >= MAX_READINGS_OF_A_STEP {
+        if self.log.journal.steps.iter().filter(|&&other| other == Some(step)).count() >= MAX_READINGS_OF_A_STEP {
             let levels = self.log.journal.plan.steps[step].patch.levels;
             return Err(RunError::Changed(format!("the light of {levels} is unsteady: its repeats never agree")));
         }
@@ -109,7 +113,7 @@ impl Run<'_> {
     }
 
     fn handle_jump(&mut self, before: usize, after: usize) -> Result<(), RunError> {
-        let step = self.log.journal.steps[after];
+        let step = self.step_of(after);
         if self.log.journal.kept(step).len() == 1 {
             return self.repeat(step);
         }
@@ -142,7 +146,7 @@ impl Run<'_> {
         let luminance = |index: &usize| self.reading(*index).light.luminance().unwrap_or(0.0);
         let early = self.between(before, after).into_iter().take(4);
         let Some(witness) = early.max_by(|a, b| luminance(a).total_cmp(&luminance(b))) else { return Ok(None) };
-        let step = self.log.journal.steps[witness];
+        let step = self.step_of(witness);
         let again = self.read(step)?;
         let holds = self.change(witness, &again) < JUMP / 2.0;
         self.record(step, Reading { rejected: Some("taken to test for a change of light".into()), ..again })?;
@@ -176,7 +180,7 @@ impl Run<'_> {
         earlier: usize,
         objection: impl Fn(&Self, &Reading) -> Option<RunError>,
     ) -> Result<(), RunError> {
-        let step = self.log.journal.steps[earlier];
+        let step = self.step_of(earlier);
         let mut outcome = Ok(());
         for _ in 0..2 {
             let again = self.read(step)?;
@@ -195,11 +199,11 @@ impl Run<'_> {
         let journal = &self.log.journal;
         // A reading that proved spoilt is outside the budget, with the two that showed it.
         let spoilt = journal.readings.iter().filter(|reading| !reading.is_kept()).count();
-        let has_budget = journal.readings.len() < journal.plan.budget + 3 * spoilt;
+        let has_budget = journal.steps.iter().flatten().count() + journal.pending().len() < journal.plan.budget + 3 * spoilt;
         display::suspects(&journal.readings)
             .into_iter()
             .filter(|suspect| has_budget || suspect.is_gross)
-            .map(|suspect| journal.steps[suspect.index])
+            .filter_map(|suspect| journal.steps[suspect.index])
             .find(|&step| journal.kept(step).len() == 1)
     }
 }

@@ -59,7 +59,7 @@ impl Lab {
         Job {
             plan: Plan::new(plan, &setup),
             setup,
-            warm_up: Duration::ZERO,
+            warm_up: Some(Duration::ZERO),
             lender: Default::default(),
             output,
             resume: false,

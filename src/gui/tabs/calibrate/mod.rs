@@ -2,6 +2,8 @@
 
 mod trial;
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,19 +16,21 @@ use crate::display::Phosphors;
 use crate::files::Destination;
 use crate::gui::Workspace;
 use crate::gui::measuring::{Log, Measuring, explain};
-use crate::gui::prompt::typed_path;
+use crate::gui::prompt::{Prompt, typed_path};
 use crate::gui::widgets::{self, card, choice, field, numbers, percent};
 use crate::profile::folder::{files_in, fresh_path, journal_path};
 use crate::profile::{Profile, Setup};
 use crate::session::{Job, Plan, PlanKind, RunError};
 use crate::view;
-use crate::view::number::span;
 
 #[derive(Default)]
 pub struct Calibrate {
     setup: Setup,
     plan: PlanKind,
-    warm_up_minutes: f64,
+    /// A plan from a file, which stands in for the built-in one and for the patch settings.
+    loaded_plan: Rc<RefCell<Option<Plan>>>,
+    /// `None` leaves the warm-up to the plan.
+    warm_up_minutes: Option<f64>,
     /// Whether a meter without spectra borrows the open profile's, or else a typical CRT's.
     borrows_open_profile: bool,
     /// Empty for a fresh name in the lab's folder.
@@ -66,7 +70,8 @@ impl View for Calibrate {
         widgets::form(ui, |ui| {
             ui.add_enabled_ui(!self.is_measuring(), |ui| {
                 workspace.station.ui(ui);
-                self.patch_form(ui);
+                let is_free = self.loaded_plan.borrow().is_none();
+ui.add_enabled_ui(is_free, |ui| self.patch_form(ui));
                 self.record_form(ui, workspace);
             });
         });
@@ -122,6 +127,41 @@ impl Calibrate {
         });
     }
 
+    fn plan(&self, workspace: &Workspace) -> Plan {
+        workspace.station.equipment.suit(self.loaded_plan.borrow().clone().unwrap_or_else(|| Plan::new(self.plan, &self.setup)))
+    }
+
+    fn warm_up(&self) -> Option<Duration> {
+        self.warm_up_minutes.map(|minutes| Duration::from_secs_f64(minutes * 60.0))
+    }
+
+    fn plan_form(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let loaded = self.loaded_plan.borrow().as_ref().map(|plan| (plan.name.clone(), plan.home()));
+        field(ui, "Plan", "Quick gives the model. Standard tests it too. Thorough adds the screen's uniformity.", |ui| {
+            let response = match loaded {
+                None => choice(ui, &mut self.plan, PlanKind::value_variants().iter().copied(), |plan| plan.name().into()),
+                Some((name, home)) => {
+                    (self.setup.region, self.setup.background) = (home.region, home.surround);
+                    let response = ui.button(format!("{name}, from a file  ×")).on_hover_text("Go back to the built-in plans");
+                    self.loaded_plan.borrow_mut().take_if(|_| response.clicked());
+                    response
+                }
+            };
+            if ui.button("Save plan…").clicked() {
+                let plan = self.plan(workspace);
+                workspace.ask_to_save(&plan.name, "plan", plan.to_ron().into_bytes());
+            }
+            if ui.button("Load plan…").clicked() {
+                let slot = Rc::clone(&self.loaded_plan);
+                workspace.prompt = Some(Prompt::open("Load a plan", &workspace.folder, Some("plan"), move |path, _| {
+                    slot.replace(Some(Plan::load(path)?));
+                    Ok(())
+                }));
+            }
+            response
+        });
+    }
+
     fn lender(&self, workspace: &Workspace) -> Phosphors {
         let open = workspace.profile().filter(|_| self.borrows_open_profile);
         open.and_then(|profile| profile.phosphors().ok()).unwrap_or_default()
@@ -144,13 +184,11 @@ impl Calibrate {
         let equipment = workspace.station.equipment.clone();
         let output = self.output_path(workspace);
         card(ui, "Calibration", |ui| {
-            field(ui, "Plan", "Which patches to measure", |ui| {
-                choice(ui, &mut self.plan, PlanKind::value_variants().iter().copied(), |plan| plan.name().into())
-            });
-            let count = Plan::new(self.plan, &self.setup).steps.len();
+            self.plan_form(ui, workspace);
+            let forecast = equipment.forecast(&self.plan(workspace), self.warm_up());
             let label = if equipment.instrument.is_real() {
                 field(ui, "Warm-up", "A CRT takes 30 to 60 minutes to settle after it is switched on", |ui| {
-                    ui.add(DragValue::new(&mut self.warm_up_minutes).range(0.0..=600.0).suffix(" min"))
+                    widgets::optional(ui, &mut self.warm_up_minutes, "automatic", 0.0, |value| value.range(0.0..=600.0).suffix(" min"))
                 });
                 if workspace.profile().is_some_and(|profile| profile.phosphors().is_ok()) {
                     ui.checkbox(
@@ -159,13 +197,10 @@ impl Calibrate {
                     )
                     .on_hover_text("Otherwise a typical CRT's are borrowed. Either way H is labelled as an estimate.");
                 }
-                ui.weak(format!(
-                    "{count} readings, about {}. You aim the meter first.",
-                    span(equipment.time_for(count))
-                ));
+                ui.weak(format!("{forecast}. You aim the meter first."));
                 "Start calibration"
             } else {
-                ui.weak(format!("{count} readings, with no waiting. To measure a real display, choose its meter."));
+                ui.weak(format!("{forecast}. To measure a real display, choose its meter."));
                 "Calibrate the simulated CRT"
             };
             if widgets::primary(ui, label).clicked() {
@@ -204,8 +239,8 @@ impl Calibrate {
     fn start(&mut self, ctx: &egui::Context, workspace: &Workspace, path: &Path, resume: bool) {
         let job = Job {
             setup: self.setup.clone(),
-            plan: Plan::new(self.plan, &self.setup),
-            warm_up: Duration::from_secs_f64(self.warm_up_minutes * 60.0),
+            plan: self.plan(workspace),
+            warm_up: self.warm_up(),
             output: Destination { path: path.into(), replace: false },
             lender: self.lender(workspace),
             resume,

@@ -1,0 +1,53 @@
+//! What a broken assumption does to a stimulus.
+
+use std::array::from_fn;
+
+use serde::{Deserialize, Serialize};
+
+use crate::colour::Contrast;
+use crate::display::ConeMatrix;
+
+/// How the guns' true intensities depart from the model's, to first order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Distortion {
+    #[default]
+    None,
+    /// A gun's light changes by this share when the other two go from off to full.
+    Interaction(f64),
+    /// For each gun, the light of each phosphor that it gains, as a share of its own, from full drive to dark.
+    Leak([[f64; 3]; 3]),
+    /// All light changes by this share when the whole screen goes from black to white.
+    Load(f64),
+    /// Each gun's light is off by these shares.
+    Gain([f64; 3]),
+    /// A pattern of single pixels has its contrast off by this share.
+    FineDetail(f64),
+}
+
+/// How hard the other two guns work, from 0 to 1.
+pub(in crate::display) fn load_of_others(intensities: [f64; 3], gun: usize) -> f64 {
+    (intensities.iter().sum::<f64>() - intensities[gun]) / 2.0
+}
+
+impl Distortion {
+    /// The true contrast less the model's, for a stimulus on a background, both as gun intensities.
+    pub fn error(&self, matrix: &ConeMatrix, background: [f64; 3], stimulus: [f64; 3]) -> Contrast {
+        let contrast = |stimulus, background| matrix.excitation(stimulus).contrast_on(matrix.excitation(background));
+        let modelled = contrast(stimulus, background);
+        if let Self::FineDetail(share) = self {
+            return modelled.scaled(*share);
+        }
+        let real = contrast(self.apply(stimulus), self.apply(background));
+        Contrast(from_fn(|cone| real.0[cone] - modelled.0[cone]))
+    }
+
+    fn apply(&self, p: [f64; 3]) -> [f64; 3] {
+        from_fn(|gun| match self {
+            Self::None | Self::FineDetail(_) => p[gun],
+            Self::Interaction(share) => p[gun] * (1.0 + share * load_of_others(p, gun)),
+            Self::Leak(leaks) => p[gun] + (0..3).map(|from| leaks[from][gun] * p[from] * (1.0 - p[from])).sum::<f64>(),
+            Self::Load(share) => p[gun] * (1.0 + share * p.iter().sum::<f64>() / 3.0),
+            Self::Gain(shares) => p[gun] * (1.0 + shares[gun]),
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! The `checks` tab: each assumption with its plot, its verdict and what to do.
+
+use eframe::egui::{RichText, Ui};
+
+use super::{View, require_profile};
+use crate::display::checks::Check;
+use crate::gui::theme::colours;
+use crate::gui::{Workspace, widgets};
+use crate::view::checks as view;
+use crate::view::display::caption;
+
+#[derive(Default)]
+pub struct Checks;
+
+impl View for Checks {
+    fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let Some(profile) = require_profile(ui, workspace) else { return };
+        widgets::page(ui, |ui| {
+            ui.heading(caption(&profile));
+            let mut checks: Vec<&Check> = profile.checks.iter().collect();
+            checks.sort_by_key(|check| std::cmp::Reverse(check.verdict));
+            widgets::flow(ui, checks.len(), |ui, index| {
+                widgets::chart_with(ui, &view::chart(checks[index]), workspace, |ui| verdict(ui, checks[index]));
+            });
+            for assumption in profile.unmeasured() {
+                widgets::card(ui, assumption.about().title, |ui| ui.label(widgets::sentence(&view::not_measured(assumption))));
+            }
+            widgets::table(ui, &view::summary(&profile));
+        });
+    }
+}
+
+fn verdict(ui: &mut Ui, check: &Check) {
+    ui.horizontal_wrapped(|ui| {
+        ui.label(RichText::new(check.verdict.to_string().to_uppercase()).strong().color(colours(ui).verdict(check.verdict)));
+        ui.weak(check.assumption.about().claim);
+    });
+    ui.label(format!("{}.", widgets::sentence(&check.finding)));
+    ui.label(format!("Costs {}. {}", view::cost(check), check.advice()))
+        .on_hover_text("The cost is the worst error on any cone in a 10% L, 10% M or 50% S stimulus. A point is 1% of contrast.");
+}
