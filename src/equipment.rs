@@ -8,8 +8,8 @@ use crate::instrument::manual::Keypad;
 use crate::instrument::{DRIVERS, Driver, Meter};
 use crate::screen::{ExternalScreen, Loan, NoScreen, Screen, TableChoice};
 use crate::session::{Plan, Rig, RunError};
-use crate::view::number::span;
 use crate::sim::{Bench, Crt};
+use crate::view::number::span;
 
 /// A source of readings.
 #[derive(Clone, Copy, Debug)]

@@ -95,7 +95,9 @@ pub fn run(options: Options, printer: Printer) -> Outcome {
     let equipment = options.meter.equipment();
     let plan = equipment.suit(match options.plan {
         PlanSource::BuiltIn(kind) => Plan::new(kind, &setup),
-        PlanSource::File(_) if options.patch.is_given() => return Err("a saved plan has its own patch and background".into()),
+        PlanSource::File(_) if options.patch.is_given() => {
+            return Err("a saved plan has its own patch and background".into());
+        }
         PlanSource::File(path) => Plan::load(&path)?,
     });
     let forecast = equipment.forecast(&plan, options.meter.warm_up());

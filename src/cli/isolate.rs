@@ -36,7 +36,10 @@ pub fn run(options: &Options, printer: Printer) -> Outcome {
         "max_contrast": palette.max_contrast(stimulus.asked),
         "max_symmetric_contrast": palette.max_symmetric_contrast(stimulus.asked),
     });
-    let tables =
-        [view::codes(&palette, &stimulus), view::contrasts(&palette, &stimulus, observer), view::limits(&palette, &stimulus)];
+    let tables = [
+        view::codes(&palette, &stimulus),
+        view::contrasts(&palette, &stimulus, observer),
+        view::limits(&palette, &stimulus),
+    ];
     printer.print(with_source(&profile, observer, fields), &(source_line(&profile) + &join(&tables)), &profile.labels())
 }

@@ -44,7 +44,10 @@ impl Drift {
         let (common, noise) = smooth(&seconds, &changes);
         let own = [0, 1, 2].map(|gun| {
             let share = |point: &Point| Some(basis.unmix(point.signal)?[gun] / basis.unmix(mean)?[gun] / light(point));
-            smooth(&seconds, &references.iter().map(|point| share(point).map_or(0.0, |share| share - 1.0)).collect::<Vec<_>>())
+            smooth(
+                &seconds,
+                &references.iter().map(|point| share(point).map_or(0.0, |share| share - 1.0)).collect::<Vec<_>>(),
+            )
         });
         let last = seconds.len() - 1;
         let gains = own.each_ref().map(|(own, _)| {

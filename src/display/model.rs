@@ -37,7 +37,7 @@ impl Model {
             flat_until: None,
             saturated_from: None,
             curve: Curve::power(gamma),
-errors: GunErrors::default(),
+            errors: GunErrors::default(),
         };
         let guns = typical_crt_phosphors().clone();
         let dark = guns[0].scaled(0.0);

@@ -27,7 +27,8 @@ pub(super) struct Point {
 
 impl Point {
     pub fn all(readings: &[Reading]) -> Vec<Self> {
-        let kept = readings.iter().enumerate().filter(|(_, reading)| reading.is_kept() && reading.purpose != Purpose::WarmUp);
+        let kept =
+            readings.iter().enumerate().filter(|(_, reading)| reading.is_kept() && reading.purpose != Purpose::WarmUp);
         kept.filter_map(|(index, reading)| {
             let Reading { purpose, patch, seconds, .. } = *reading;
             Some(Self { index, purpose, patch, seconds, signal: signal(&reading.light)? })
@@ -36,8 +37,8 @@ impl Point {
     }
 
     pub fn levels(&self) -> Levels {
- self.patch.levels
-}
+        self.patch.levels
+    }
 
     pub fn is_black(&self) -> bool {
         self.purpose == Purpose::Ramp && self.levels() == Levels::BLACK

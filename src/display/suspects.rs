@@ -73,7 +73,8 @@ fn off_curve(gun: Gun, ramps: &Ramps) -> Vec<(usize, f64)> {
     let miss = |point: &Point| {
         let expected = ramps.predict_without(gun, point)?;
         // The top can only be extrapolated.
-        let allowance = if point.levels().0[gun.index()] == Levels::MAX { 1.5 } else { 1.0 } * (ROUGHNESS + TOLERANCE * expected.abs());
+        let allowance = if point.levels().0[gun.index()] == Levels::MAX { 1.5 } else { 1.0 }
+            * (ROUGHNESS + TOLERANCE * expected.abs());
         Some((point.index, (ramps.basis.project(gun, point.signal) - expected).abs() / allowance))
     };
     ramps.ramp(gun).filter_map(miss).collect()
@@ -116,11 +117,13 @@ fn breaking_order(readings: &[Reading]) -> Vec<usize> {
 /// A curve follows a spoilt reading at its top. White then misses the model in that one gun,
 /// where a weak supply would dim all three. Gives that top reading and the size of the miss.
 fn lone_culprit(white: &Point, ramps: &Ramps) -> Option<(usize, f64)> {
-    let shares = ramps.basis.unmix(white.signal).filter(|_| white.purpose.is_plain() && white.levels() == Levels::WHITE)?;
+    let shares =
+        ramps.basis.unmix(white.signal).filter(|_| white.purpose.is_plain() && white.levels() == Levels::WHITE)?;
     let miss = |gun: &Gun| (shares[gun.index()] - 1.0).abs();
     let gun = Gun::ALL.into_iter().max_by(|a, b| miss(a).total_cmp(&miss(b)))?;
     let alone = Gun::ALL.iter().filter(|other| miss(other) > miss(&gun) / 2.0).count() == 1;
-    let top = ramps.points.iter().find(|point| point.is_ramp_of(gun) && point.levels().0[gun.index()] == Levels::MAX)?;
+    let top =
+        ramps.points.iter().find(|point| point.is_ramp_of(gun) && point.levels().0[gun.index()] == Levels::MAX)?;
     alone.then_some((top.index, miss(&gun)))
 }
 

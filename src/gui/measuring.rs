@@ -32,7 +32,8 @@ pub struct Log {
 
 impl Log {
     fn apply(&mut self, event: Event) {
-        self.is_warming = matches!(event, Event::Steadying { .. }) || (self.is_warming && matches!(event, Event::Reading { .. }));
+        self.is_warming =
+            matches!(event, Event::Steadying { .. }) || (self.is_warming && matches!(event, Event::Reading { .. }));
         match event {
             Event::Connected(meter) => self.status = format!("Connected to the {meter}."),
             Event::Held(hold) => self.status = hold.instruction().into(),
@@ -160,8 +161,8 @@ impl<T: Send + 'static> Measuring<T> {
                     self.control.pause();
                 }
                 if self.log.is_warming && ui.button("Skip the warm-up").clicked() {
- self.control.proceed();
-}
+                    self.control.proceed();
+                }
                 if ui.button("Stop").on_hover_text("The readings so far are kept").clicked() {
                     self.control.stop();
                 }

@@ -37,7 +37,11 @@ pub struct Setup {
 impl Setup {
     /// The levels around which accuracy matters most: the background, unless a gun is nearly off in it.
     pub fn focus(&self) -> Levels {
-        if self.background.0.iter().all(|level| (80.0..245.0).contains(level)) { self.background } else { Self::default().background }
+        if self.background.0.iter().all(|level| (80.0..245.0).contains(level)) {
+            self.background
+        } else {
+            Self::default().background
+        }
     }
 
     /// A uniform patch at the user's place and on their background.

@@ -39,7 +39,9 @@ pub enum Event {
         seconds_left: f64,
     },
     /// The warm-up goes on. `change` is the light's trend over ten minutes, once that is known.
-    Steadying { change: Option<f64> },
+    Steadying {
+        change: Option<f64>,
+    },
     /// A reading is on disk. `index` counts all readings of the run.
     Reading {
         index: usize,

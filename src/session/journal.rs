@@ -83,7 +83,9 @@ impl Journal {
     fn apply(&mut self, record: Record) -> Result<(), &'static str> {
         match record {
             Record::Start { .. } => return Err("a second run starts here"),
-            Record::Reading { step: Some(step), .. } if step >= self.plan.steps.len() => return Err("the plan has no such step"),
+            Record::Reading { step: Some(step), .. } if step >= self.plan.steps.len() => {
+                return Err("the plan has no such step");
+            }
             Record::Reading { step, reading } => {
                 self.steps.push(step);
                 self.readings.push(reading);
@@ -98,7 +100,9 @@ impl Journal {
 
     /// Indices of the kept readings of a step.
     pub fn kept(&self, step: usize) -> Vec<usize> {
-        (0..self.readings.len()).filter(|&index| self.steps[index] == Some(step) && self.readings[index].is_kept()).collect()
+        (0..self.readings.len())
+            .filter(|&index| self.steps[index] == Some(step) && self.readings[index].is_kept())
+            .collect()
     }
 
     /// The steps that have no kept reading, in order.
@@ -106,8 +110,8 @@ impl Journal {
         let mut done = vec![false; self.plan.steps.len()];
         for (&step, reading) in self.steps.iter().zip(&self.readings) {
             if let Some(step) = step {
- done[step] |= reading.is_kept();
-}
+                done[step] |= reading.is_kept();
+            }
         }
         (0..done.len()).filter(|&step| !done[step]).collect()
     }

@@ -93,7 +93,8 @@ impl Plan {
     pub fn new(kind: PlanKind, setup: &Setup) -> Self {
         let step = |purpose, levels| Step { purpose, patch: setup.patch(levels) };
         let (black, name) = (step(Purpose::Ramp, Levels::BLACK), kind.name().into());
-        let ramp = |gun, levels: Vec<f64>| levels.into_iter().map(move |level| step(Purpose::Ramp, Levels::only(gun, level)));
+        let ramp =
+            |gun, levels: Vec<f64>| levels.into_iter().map(move |level| step(Purpose::Ramp, Levels::only(gun, level)));
         if kind == PlanKind::Quick {
             let levels = || gamma::ramp_drives(10).iter().map(|drive| drive * Levels::MAX).collect();
             let ramps = Gun::ALL.into_iter().flat_map(|gun| ramp(gun, levels())).collect();
@@ -113,16 +114,23 @@ impl Plan {
             let at_full = below_full.map(|&level| Levels::WHITE.with(gun, level));
             body.extend(at_half.chain(at_full).map(|levels| step(Purpose::Mixture, levels)));
         }
-        body.extend(recipe.surrounds.iter().map(|&surround| varied(Purpose::Surround, &|patch| Patch { surround, ..patch })));
+        body.extend(
+            recipe.surrounds.iter().map(|&surround| varied(Purpose::Surround, &|patch| Patch { surround, ..patch })),
+        );
         let fills = [Fill::Rows, Fill::Columns, Fill::Checkerboard, Fill::Dots];
-        body.extend(fills.map(|fill| varied(Purpose::Pattern, &|patch| Patch { levels: Levels::WHITE, fill, ..patch })));
+        body.extend(
+            fills.map(|fill| varied(Purpose::Pattern, &|patch| Patch { levels: Levels::WHITE, fill, ..patch })),
+        );
         body.extend((1..=recipe.held_out).map(|count| step(Purpose::HeldOut, scattered(focus, count))));
-        let mut steps = [vec![black, white], interleave(body, step(Purpose::Reference, focus), recipe.references)].concat();
+        let mut steps =
+            [vec![black, white], interleave(body, step(Purpose::Reference, focus), recipe.references)].concat();
 
         if kind == PlanKind::Thorough {
             let grid = [0.15, 0.5, 0.85].into_iter().flat_map(|down| [0.15, 0.5, 0.85].map(|across| [across, down]));
             let places = [setup.region.centre].into_iter().chain(grid.filter(|&centre| centre != setup.region.centre));
-            let at = |centre| varied(Purpose::Uniformity, &|patch| Patch { region: Region { centre, ..patch.region }, ..patch });
+            let at = |centre| {
+                varied(Purpose::Uniformity, &|patch| Patch { region: Region { centre, ..patch.region }, ..patch })
+            };
             steps.extend(places.map(at));
         }
         Self { name, warms_up: true, budget: steps.len() + recipe.spare, steps }
@@ -171,11 +179,17 @@ impl Plan {
             let cause = match purpose {
                 _ if !(patch.levels.in_range() && patch.surround.in_range()) => "has a level outside 0-255",
                 _ if !fits => "has a place or size outside 0-1",
-                _ if purpose.is_plain() && *patch != (Patch { levels: patch.levels, fill: Fill::Uniform, ..black.patch }) => {
+                _ if purpose.is_plain()
+                    && *patch != (Patch { levels: patch.levels, fill: Fill::Uniform, ..black.patch }) =>
+                {
                     "must be uniform, with the first step's place and surround"
                 }
-                Purpose::Ramp if patch.levels != Levels::BLACK && patch.levels.lone_gun().is_none() => "is a Ramp of several guns",
-                Purpose::Reference if patch.levels.0.contains(&0.0) || reference.is_some_and(|first| first.patch != *patch) => {
+                Purpose::Ramp if patch.levels != Levels::BLACK && patch.levels.lone_gun().is_none() => {
+                    "is a Ramp of several guns"
+                }
+                Purpose::Reference
+                    if patch.levels.0.contains(&0.0) || reference.is_some_and(|first| first.patch != *patch) =>
+                {
                     "must repeat the one Reference, with every gun on"
                 }
                 Purpose::WarmUp => "is WarmUp, which warms_up asks for",
@@ -184,11 +198,17 @@ impl Plan {
             return Some(format!("step {number} {cause}"));
         }
         let is_short = |gun: &Gun| {
-            let ramp = self.steps.iter().filter(|step| step.purpose == Purpose::Ramp && step.patch.levels.lone_gun() == Some(*gun));
+            let ramp = self
+                .steps
+                .iter()
+                .filter(|step| step.purpose == Purpose::Ramp && step.patch.levels.lone_gun() == Some(*gun));
             let levels: Vec<f64> = ramp.map(|step| step.patch.levels.0[gun.index()]).collect();
             !(levels.contains(&Levels::MAX) && levels.iter().any(|&level| level < Levels::MAX))
         };
-        Gun::ALL.into_iter().find(is_short).map(|gun| format!("the {gun} gun needs a Ramp at 255 and at least one below"))
+        Gun::ALL
+            .into_iter()
+            .find(is_short)
+            .map(|gun| format!("the {gun} gun needs a Ramp at 255 and at least one below"))
     }
 }
 
@@ -207,10 +227,12 @@ fn interleave(mut body: Vec<Step>, reference: Step, references: usize) -> Vec<St
 fn levels_around(background: f64, count: usize) -> Vec<f64> {
     /// In levels. Stimuli near the limits of the gamut move a gun about this far.
     const REACH: f64 = 45.0;
-    let density = |level: f64| (level / Levels::MAX).cbrt() + 0.6 * (-0.5 * ((level - background) / REACH).powi(2)).exp();
+    let density =
+        |level: f64| (level / Levels::MAX).cbrt() + 0.6 * (-0.5 * ((level - background) / REACH).powi(2)).exp();
     let cumulative: Vec<f64> = (0..=255).map(|top| (0..=top).map(|level| density(level.into())).sum()).collect();
     let total = cumulative[255];
-    let level = |step: usize| cumulative.partition_point(|&sum| sum < total * step as f64 / count as f64).min(255) as f64;
+    let level =
+        |step: usize| cumulative.partition_point(|&sum| sum < total * step as f64 / count as f64).min(255) as f64;
     (1..=count).map(level).collect()
 }
 

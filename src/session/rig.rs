@@ -68,7 +68,7 @@ impl Rig {
             settle: Self::DEFAULT_SETTLE,
             refresh_hz: None,
             attended: false,
-follows_patch: false,
+            follows_patch: false,
         }
     }
 

@@ -68,7 +68,7 @@ impl Bench {
         Rig {
             clock: Box::new(self.clone()),
             origin: Origin::Simulated,
-follows_patch: true,
+            follows_patch: true,
             ..Rig::new(Box::new(self.clone()), Box::new(self.clone()))
         }
     }

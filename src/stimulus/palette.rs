@@ -57,7 +57,16 @@ impl<'a> Palette<'a> {
         let excitation = matrix.excitation(intensities);
         match excitation.0.iter().position(|&cone| cone <= 0.0) {
             Some(cone) => Err(StimulusError::DarkBackground(CONE_NAMES[cone])),
-            None => Ok(Self { model, spectra: model.spectra()?, observer, matrix, depth, background, intensities, excitation }),
+            None => Ok(Self {
+                model,
+                spectra: model.spectra()?,
+                observer,
+                matrix,
+                depth,
+                background,
+                intensities,
+                excitation,
+            }),
         }
     }
 
@@ -78,7 +87,11 @@ impl<'a> Palette<'a> {
 
     /// One SD, per cone, of a stimulus's true contrast, from the meter's noise in the calibration.
     pub fn uncertainty(&self, stimulus: &Stimulus) -> Option<Contrast> {
-        self.model.contrast_sd(&self.matrix, self.intensities, self.model.intensities(Levels::from_codes(stimulus.codes, self.depth)))
+        self.model.contrast_sd(
+            &self.matrix,
+            self.intensities,
+            self.model.intensities(Levels::from_codes(stimulus.codes, self.depth)),
+        )
     }
 
     /// The error of a stimulus's contrast if the meter reads every wavelength 1 nm too long.

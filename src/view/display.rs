@@ -175,16 +175,16 @@ pub fn stevens_brightness(model: &Model) -> Chart {
 
 /// How far the readings (markers) and the power law (lines) lie from the fitted curve.
 pub fn residuals(profile: &Profile) -> Chart {
-    let mut chart =
-        Chart::new("Residuals: readings, power law, 95% band", LEVEL_AXIS, "From the curve (% of range)");
+    let mut chart = Chart::new("Residuals: readings, power law, 95% band", LEVEL_AXIS, "From the curve (% of range)");
     for (gun, fitted) in Gun::ALL.into_iter().zip(&profile.model.guns) {
-        let reach: Vec<f64> = along_levels(|drive| 196.0 * fitted.errors.light_sd(drive)).map(|[_, reach]| reach).collect();
+        let reach: Vec<f64> =
+            along_levels(|drive| 196.0 * fitted.errors.light_sd(drive)).map(|[_, reach]| reach).collect();
         if !fitted.errors.curve.is_empty() {
             chart.add(gun.name(), gun, Stroke::Band(reach), along_levels(|_| 0.0));
         }
         let off =
             |[level, intensity]: [f64; 2]| [level, (intensity - fitted.curve.intensity(level / Levels::MAX)) * 100.0];
-XX.add(
+        chart.add(gun.name(), gun, Stroke::Markers, relative_ramp(profile, gun, true).map(off)).add(
             gun.name(),
             gun,
             Stroke::Thin,

@@ -60,7 +60,11 @@ impl Ramps {
                 let sample = Sample { drive: point.levels().drives()[at], reading: shares[at] / (1.0 + effect) };
                 // The other guns' light brings its noise into this gun's share.
                 let light = modelled[at].max(load_of_others(modelled, at));
-                samples.push((sample, (drift.noise * modelled[at]).hypot(drift.unmixing_noise[at] * light), modelled[at]));
+                samples.push((
+                    sample,
+                    (drift.noise * modelled[at]).hypot(drift.unmixing_noise[at] * light),
+                    modelled[at],
+                ));
             }
             // What the correction leaves unexplained is the display's doing, and no repeat averages it away.
             let excess = |(sample, sd, modelled): &(Sample, f64, f64)| {
@@ -68,7 +72,10 @@ impl Ramps {
             };
             let count = samples.len() as f64;
             let unexplained = (samples.iter().map(excess).sum::<f64>() / count).max(0.0) + (0.1 * coupling).powi(2);
-            samples.into_iter().map(|(sample, sd, _)| (sample, Some((sd * sd + count * unexplained / 3.0).sqrt()))).collect()
+            samples
+                .into_iter()
+                .map(|(sample, sd, _)| (sample, Some((sd * sd + count * unexplained / 3.0).sqrt())))
+                .collect()
         };
         Self::from_points(self.points.clone(), self.basis, self.drift.clone(), samples)
     }
@@ -88,8 +95,9 @@ impl Ramps {
 
             // The gun's colour comes from its whole ramp, and its size from the curve.
             let kept = || ramp.iter().zip(&samples).filter(|(point, _)| !outliers.contains(&point.index));
-            let colour = kept().map(|(point, (sample, _))| (point.signal - rough.ambient) * sample.reading).sum::<Signal>()
-                / kept().map(|(_, (sample, _))| sample.reading.powi(2)).sum::<f64>();
+            let colour =
+                kept().map(|(point, (sample, _))| (point.signal - rough.ambient) * sample.reading).sum::<Signal>()
+                    / kept().map(|(_, (sample, _))| sample.reading.powi(2)).sum::<f64>();
             let full = fit.predict(1.0);
             basis.guns[gun.index()] = colour * full;
             fit.power_law.alpha /= full;

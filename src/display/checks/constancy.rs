@@ -34,9 +34,12 @@ fn trend(gun: Gun, ramps: &Ramps) -> Option<Trend> {
     let middle = colours.iter().map(|(_, intensity, _)| intensity * intensity).sum::<f64>() / total;
     let mean = colours.iter().map(|(_, intensity, colour)| colour * *intensity).sum::<Signal>() / total;
     let spread: f64 = colours.iter().map(|(_, intensity, _)| intensity * (intensity - middle).powi(2)).sum();
-    let change = colours.iter().map(|(_, intensity, colour)| colour * (intensity * (middle - intensity))).sum::<Signal>() / spread;
+    let change =
+        colours.iter().map(|(_, intensity, colour)| colour * (intensity * (middle - intensity))).sum::<Signal>()
+            / spread;
     let on_line = |intensity: f64| mean + change * (middle - intensity);
-    let scatter: f64 = colours.iter().map(|(_, intensity, colour)| intensity * (colour - on_line(*intensity)).norm_squared()).sum();
+    let scatter: f64 =
+        colours.iter().map(|(_, intensity, colour)| intensity * (colour - on_line(*intensity)).norm_squared()).sum();
     let points = colours.iter().map(|(level, _, colour)| (*level, (colour - on_line(1.0)).norm()));
     let sd = (scatter / spare / spread).sqrt();
     sd.is_finite().then(|| Trend { gun, change, sd, plot: Trace::new(gun.name(), Some(gun), points) })

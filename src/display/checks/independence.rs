@@ -33,7 +33,8 @@ pub(super) fn check(ramps: &Ramps) -> Option<Check> {
     // A mixture with two guns alike is a point of the third gun's ramp.
     let ramp = |gun: Gun, is_full: bool| {
         let [first, second] = [1, 2].map(|step| (gun.index() + step) % 3);
-        let on_ramp = move |Levels(levels): Levels| levels[first] == levels[second] && (levels[first] == Levels::MAX) == is_full;
+        let on_ramp =
+            move |Levels(levels): Levels| levels[first] == levels[second] && (levels[first] == Levels::MAX) == is_full;
         let mut points: Vec<(f64, f64)> =
             departures.iter().filter(|each| on_ramp(each.0)).map(|each| (each.0.0[gun.index()], each.1)).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -46,8 +47,8 @@ pub(super) fn check(ramps: &Ramps) -> Option<Check> {
     }
     plot.retain(|trace| trace.points.len() > 1);
     if plot.is_empty() {
- plot.push(Trace::new("mixtures", None, departures.iter().map(|each| (each.0.0[1], each.1))));
-}
+        plot.push(Trace::new("mixtures", None, departures.iter().map(|each| (each.0.0[1], each.1))));
+    }
     let words = |figure: &str| format!("mixtures differ from the sum of their guns by up to {figure}, at {levels}");
     let check = Check::new(Assumption::PhosphorIndependence, figure, ramps.miss_sd(levels, count), words);
     Some(Check { distortion: Distortion::Interaction(interaction(ramps)), plot, ..check })

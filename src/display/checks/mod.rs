@@ -12,8 +12,8 @@ pub mod warm_up;
 use std::fmt;
 
 pub use assumption::{About, Assumption};
-pub(super) use distortion::load_of_others;
 pub use distortion::Distortion;
+pub(super) use distortion::load_of_others;
 pub(super) use independence::interaction;
 use serde::{Deserialize, Serialize};
 
@@ -64,7 +64,8 @@ pub struct Trace {
 impl Trace {
     /// Readings, as pairs of a place on the x axis and a fraction, which is plotted in per cent.
     fn new(name: impl Into<String>, gun: Option<Gun>, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        let points = points.into_iter().map(|(x, fraction)| [x, fraction * 100.0].map(|value| (value * 1e4).round() / 1e4));
+        let points =
+            points.into_iter().map(|(x, fraction)| [x, fraction * 100.0].map(|value| (value * 1e4).round() / 1e4));
         Self { name: name.into(), gun, is_line: false, points: points.collect() }
     }
 

@@ -11,7 +11,8 @@ pub(super) fn check(ramps: &Ramps, matrix: &ConeMatrix) -> Option<Check> {
     // Each patch's error on each cone, as contrast on the half-light background.
     let cone_error = |point: &Point| {
         let modelled = ramps.intensities(point.levels());
-        let seen = ramps.basis.unmix(point.signal).unwrap_or_else(|| modelled.map(|share| share * (1.0 + ramps.miss(point))));
+        let seen =
+            ramps.basis.unmix(point.signal).unwrap_or_else(|| modelled.map(|share| share * (1.0 + ramps.miss(point))));
         let contrast = |intensities| matrix.excitation(intensities).contrast_on(matrix.excitation([0.5; 3]));
         contrast(seen).worst_difference(contrast(modelled))
     };

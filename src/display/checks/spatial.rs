@@ -52,7 +52,9 @@ pub(super) fn pixels(ramps: &Ramps) -> Option<Check> {
         let steps = (0..Fill::Dots.period()).filter(|&x| fill.is_lit(x, 0) != fill.is_lit(x + 1, 0)).count();
         Trace::new(fill.name(), None, [(100.0 * steps as f64 / f64::from(Fill::Dots.period()), departure)])
     });
-    let words = |figure: &str| format!("half-lit patterns differ from a uniform field by up to {figure}, most for {}", fill.name());
+    let words = |figure: &str| {
+        format!("half-lit patterns differ from a uniform field by up to {figure}, most for {}", fill.name())
+    };
     let check = Check::new(Assumption::PixelIndependence, figure, 1.2 * ramps.noise(), words);
     Some(Check { distortion: Distortion::FineDetail(figure), plot: plot.collect(), ..check })
 }
@@ -73,10 +75,15 @@ pub(super) fn uniformity(ramps: &Ramps) -> Option<Check> {
     rows.dedup();
     let plot = rows.into_iter().map(|down| {
         let row = home.iter().chain(&away).filter(|point| point.patch.region.centre[1] == down);
-        Trace::new(format!("{:.0}% down", down * 100.0), None, row.map(|point| (point.patch.region.centre[0] * 100.0, change(point))))
+        Trace::new(
+            format!("{:.0}% down", down * 100.0),
+            None,
+            row.map(|point| (point.patch.region.centre[0] * 100.0, change(point))),
+        )
     });
     let [across, down] = furthest.patch.region.centre.map(|place| place * 100.0);
-    let words = |figure: &str| format!("luminance differs by up to {figure}, at {across:.0}% across and {down:.0}% down");
+    let words =
+        |figure: &str| format!("luminance differs by up to {figure}, at {across:.0}% across and {down:.0}% down");
     let check = Check::new(Assumption::Uniformity, change(furthest), SQRT_2 * ramps.noise(), words);
     Some(Check { distortion: Distortion::Gain(gains), plot: plot.collect(), ..check })
 }

@@ -12,11 +12,16 @@ pub(super) fn drift(ramps: &Ramps) -> Option<Check> {
     let minutes = || drift.seconds.iter().map(|seconds| seconds / 60.0);
     let mut plot = vec![Trace::new("readings", None, minutes().zip(drift.luminances.iter().map(|light| light - 1.0)))];
     for (gun, gains) in Gun::ALL.into_iter().zip(&drift.gains) {
-        plot.push(Trace::new(format!("{gun}, smoothed"), Some(gun), minutes().zip(gains.iter().map(|gain| gain - 1.0))).line());
+        plot.push(
+            Trace::new(format!("{gun}, smoothed"), Some(gun), minutes().zip(gains.iter().map(|gain| gain - 1.0)))
+                .line(),
+        );
     }
     // That of a straight line's rise through evenly spaced readings.
     let sd = drift.noise * (12.0 / (drift.seconds.len() + 3) as f64).sqrt();
-    let check = Check::new(Assumption::Drift, largest(&at), sd, |figure| format!("the light changed by {figure} during the run"));
+    let check = Check::new(Assumption::Drift, largest(&at), sd, |figure| {
+        format!("the light changed by {figure} during the run")
+    });
     Some(Check { distortion: Distortion::Gain(changes(at)), plot, ..check })
 }
 
@@ -31,6 +36,7 @@ pub(super) fn repeatability(ramps: &Ramps, model: &Model, matrix: &ConeMatrix) -
         .filter_map(|&probe| model.contrast_sd(matrix, [0.5; 3], probe_intensities(matrix, probe)))
         .flat_map(|sd| sd.0)
         .fold(0.0, f64::max);
-    let check = Check::new(Assumption::Repeatability, drift.noise, sd, |figure| format!("one reading has an SD of {figure}"));
+    let check =
+        Check::new(Assumption::Repeatability, drift.noise, sd, |figure| format!("one reading has an SD of {figure}"));
     Some(Check { cost, plot: vec![Trace::new("readings", None, residuals)], ..check })
 }

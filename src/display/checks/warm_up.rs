@@ -24,7 +24,8 @@ pub fn trend(readings: &[Reading]) -> Option<(f64, f64)> {
     let recent = series.partition_point(|(seconds, _)| *seconds < end - WINDOW_SECONDS);
     let series = &series[recent.min(series.len().checked_sub(FEWEST_READINGS)?)..];
     let count = series.len() as f64;
-    let (middle, mean) = series.iter().fold((0.0, 0.0), |sum, (seconds, light)| (sum.0 + seconds / count, sum.1 + light / count));
+    let (middle, mean) =
+        series.iter().fold((0.0, 0.0), |sum, (seconds, light)| (sum.0 + seconds / count, sum.1 + light / count));
     let spread: f64 = series.iter().map(|(seconds, _)| (seconds - middle).powi(2)).sum();
     let slope = series.iter().map(|(seconds, light)| (seconds - middle) * light).sum::<f64>() / spread;
     let scatter: f64 = series.iter().map(|(seconds, light)| (light - mean - slope * (seconds - middle)).powi(2)).sum();
@@ -46,7 +47,11 @@ pub(super) fn check(readings: &[Reading]) -> Option<Check> {
     let (change, sd) = trend(readings)?;
     let series = series(readings);
     let &(end, last) = series.last()?;
-    let plot = vec![Trace::new("background", None, series.iter().map(|(seconds, light)| (seconds / 60.0, light / last - 1.0)))];
+    let plot = vec![Trace::new(
+        "background",
+        None,
+        series.iter().map(|(seconds, light)| (seconds / 60.0, light / last - 1.0)),
+    )];
     let words = |figure: &str| format!("after {:.0} min, the light was changing by {figure} in 10 min", end / 60.0);
     let check = Check::new(Assumption::WarmUp, change, sd, words);
     Some(Check { verdict: verdict((change, sd)), distortion: Distortion::Gain([change; 3]), plot, ..check })

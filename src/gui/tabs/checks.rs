@@ -23,7 +23,9 @@ impl View for Checks {
                 widgets::chart_with(ui, &view::chart(checks[index]), workspace, |ui| verdict(ui, checks[index]));
             });
             for assumption in profile.unmeasured() {
-                widgets::card(ui, assumption.about().title, |ui| ui.label(widgets::sentence(&view::not_measured(assumption))));
+                widgets::card(ui, assumption.about().title, |ui| {
+                    ui.label(widgets::sentence(&view::not_measured(assumption)))
+                });
             }
             widgets::table(ui, &view::summary(&profile));
         });
@@ -32,10 +34,13 @@ impl View for Checks {
 
 fn verdict(ui: &mut Ui, check: &Check) {
     ui.horizontal_wrapped(|ui| {
-        ui.label(RichText::new(check.verdict.to_string().to_uppercase()).strong().color(colours(ui).verdict(check.verdict)));
+        ui.label(
+            RichText::new(check.verdict.to_string().to_uppercase()).strong().color(colours(ui).verdict(check.verdict)),
+        );
         ui.weak(check.assumption.about().claim);
     });
     ui.label(format!("{}.", widgets::sentence(&check.finding)));
-    ui.label(format!("Costs {}. {}", view::cost(check), check.advice()))
-        .on_hover_text("The cost is the worst error on any cone in a 10% L, 10% M or 50% S stimulus. A point is 1% of contrast.");
+    ui.label(format!("Costs {}. {}", view::cost(check), check.advice())).on_hover_text(
+        "The cost is the worst error on any cone in a 10% L, 10% M or 50% S stimulus. A point is 1% of contrast.",
+    );
 }

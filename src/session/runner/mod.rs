@@ -121,7 +121,15 @@ impl<'a> Run<'a> {
         // The wall clock may have been set back, and a simulated one runs ahead of it.
         let by_calendar = Timestamp::now().duration_since(conditions.date).as_secs_f64();
         let age = readings.last().map_or(0.0, |last| by_calendar.max(last.seconds));
-        Self { epoch: age - rig.clock.seconds(), aim: log.journal.plan.home().region, rig, log, control, tell, pace: (0, 0.0) }
+        Self {
+            epoch: age - rig.clock.seconds(),
+            aim: log.journal.plan.home().region,
+            rig,
+            log,
+            control,
+            tell,
+            pace: (0, 0.0),
+        }
     }
 
     fn finish_plan(&mut self, is_resumed: bool, grey: Patch) -> Result<(), RunError> {

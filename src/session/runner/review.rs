@@ -37,8 +37,8 @@ impl Run<'_> {
     }
 
     fn step_of(&self, index: usize) -> usize {
- self.log.journal.steps[index].expect("only the plan's own readings are reviewed")
-}
+        self.log.journal.steps[index].expect("only the plan's own readings are reviewed")
+    }
 
     fn latest(&self, step: usize) -> Option<usize> {
         self.log.journal.kept(step).pop()
@@ -199,7 +199,8 @@ impl Run<'_> {
         let journal = &self.log.journal;
         // A reading that proved spoilt is outside the budget, with the two that showed it.
         let spoilt = journal.readings.iter().filter(|reading| !reading.is_kept()).count();
-        let has_budget = journal.steps.iter().flatten().count() + journal.pending().len() < journal.plan.budget + 3 * spoilt;
+        let has_budget =
+            journal.steps.iter().flatten().count() + journal.pending().len() < journal.plan.budget + 3 * spoilt;
         display::suspects(&journal.readings)
             .into_iter()
             .filter(|suspect| has_budget || suspect.is_gross)

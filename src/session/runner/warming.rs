@@ -32,7 +32,9 @@ impl Run<'_> {
             if warm_up::is_steady(&self.log.journal.readings) {
                 break;
             }
-            (self.tell)(Event::Steadying { change: warm_up::trend(&self.log.journal.readings).map(|(change, _)| change) });
+            (self.tell)(Event::Steadying {
+                change: warm_up::trend(&self.log.journal.readings).map(|(change, _)| change),
+            });
             self.rig.clock.wait(INTERVAL, self.control.interrupt())?;
         }
         Ok(())

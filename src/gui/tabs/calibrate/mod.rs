@@ -3,8 +3,8 @@
 mod trial;
 
 use std::cell::RefCell;
-use std::rc::Rc;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -71,7 +71,7 @@ impl View for Calibrate {
             ui.add_enabled_ui(!self.is_measuring(), |ui| {
                 workspace.station.ui(ui);
                 let is_free = self.loaded_plan.borrow().is_none();
-ui.add_enabled_ui(is_free, |ui| self.patch_form(ui));
+                ui.add_enabled_ui(is_free, |ui| self.patch_form(ui));
                 self.record_form(ui, workspace);
             });
         });
@@ -128,7 +128,10 @@ impl Calibrate {
     }
 
     fn plan(&self, workspace: &Workspace) -> Plan {
-        workspace.station.equipment.suit(self.loaded_plan.borrow().clone().unwrap_or_else(|| Plan::new(self.plan, &self.setup)))
+        workspace
+            .station
+            .equipment
+            .suit(self.loaded_plan.borrow().clone().unwrap_or_else(|| Plan::new(self.plan, &self.setup)))
     }
 
     fn warm_up(&self) -> Option<Duration> {
@@ -137,29 +140,38 @@ impl Calibrate {
 
     fn plan_form(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let loaded = self.loaded_plan.borrow().as_ref().map(|plan| (plan.name.clone(), plan.home()));
-        field(ui, "Plan", "Quick gives the model. Standard tests it too. Thorough adds the screen's uniformity.", |ui| {
-            let response = match loaded {
-                None => choice(ui, &mut self.plan, PlanKind::value_variants().iter().copied(), |plan| plan.name().into()),
-                Some((name, home)) => {
-                    (self.setup.region, self.setup.background) = (home.region, home.surround);
-                    let response = ui.button(format!("{name}, from a file  ×")).on_hover_text("Go back to the built-in plans");
-                    self.loaded_plan.borrow_mut().take_if(|_| response.clicked());
-                    response
+        field(
+            ui,
+            "Plan",
+            "Quick gives the model. Standard tests it too. Thorough adds the screen's uniformity.",
+            |ui| {
+                let response = match loaded {
+                    None => choice(ui, &mut self.plan, PlanKind::value_variants().iter().copied(), |plan| {
+                        plan.name().into()
+                    }),
+                    Some((name, home)) => {
+                        (self.setup.region, self.setup.background) = (home.region, home.surround);
+                        let response =
+                            ui.button(format!("{name}, from a file  ×")).on_hover_text("Go back to the built-in plans");
+                        self.loaded_plan.borrow_mut().take_if(|_| response.clicked());
+                        response
+                    }
+                };
+                if ui.button("Save plan…").clicked() {
+                    let plan = self.plan(workspace);
+                    workspace.ask_to_save(&plan.name, "plan", plan.to_ron().into_bytes());
                 }
-            };
-            if ui.button("Save plan…").clicked() {
-                let plan = self.plan(workspace);
-                workspace.ask_to_save(&plan.name, "plan", plan.to_ron().into_bytes());
-            }
-            if ui.button("Load plan…").clicked() {
-                let slot = Rc::clone(&self.loaded_plan);
-                workspace.prompt = Some(Prompt::open("Load a plan", &workspace.folder, Some("plan"), move |path, _| {
-                    slot.replace(Some(Plan::load(path)?));
-                    Ok(())
-                }));
-            }
-            response
-        });
+                if ui.button("Load plan…").clicked() {
+                    let slot = Rc::clone(&self.loaded_plan);
+                    workspace.prompt =
+                        Some(Prompt::open("Load a plan", &workspace.folder, Some("plan"), move |path, _| {
+                            slot.replace(Some(Plan::load(path)?));
+                            Ok(())
+                        }));
+                }
+                response
+            },
+        );
     }
 
     fn lender(&self, workspace: &Workspace) -> Phosphors {
@@ -188,7 +200,9 @@ impl Calibrate {
             let forecast = equipment.forecast(&self.plan(workspace), self.warm_up());
             let label = if equipment.instrument.is_real() {
                 field(ui, "Warm-up", "A CRT takes 30 to 60 minutes to settle after it is switched on", |ui| {
-                    widgets::optional(ui, &mut self.warm_up_minutes, "automatic", 0.0, |value| value.range(0.0..=600.0).suffix(" min"))
+                    widgets::optional(ui, &mut self.warm_up_minutes, "automatic", 0.0, |value| {
+                        value.range(0.0..=600.0).suffix(" min")
+                    })
                 });
                 if workspace.profile().is_some_and(|profile| profile.phosphors().is_ok()) {
                     ui.checkbox(
