@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs all, and `cargo bench -- NAME` one. A missed target makes the run fail.
 
+mod daily;
 mod gamma;
 
 use std::error::Error;
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Benchmark = fn() -> Outcome;
 
-const BENCHMARKS: &[(&str, Benchmark)] = &[("gamma", gamma::run)];
+const BENCHMARKS: &[(&str, Benchmark)] = &[("gamma", gamma::run), ("daily", daily::run)];
 
 fn main() -> ExitCode {
     let names: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

@@ -1,6 +1,8 @@
 //! The command line: one file per command.
 
 mod calibrate;
+mod check;
+mod compare;
 #[cfg(unix)]
 mod emulate;
 mod fit;
@@ -11,6 +13,8 @@ mod meter;
 mod output;
 mod plan;
 mod predict;
+mod refit;
+mod report;
 mod show;
 mod values;
 #[cfg(feature = "gui")]
@@ -46,6 +50,14 @@ enum Command {
     Measure(Box<measure::Options>),
     /// Print a profile: light, curves, H and checks
     Show(show::ProfileOptions),
+    /// The daily check: does a profile still hold? Exits with 3 if not
+    Check(Box<check::Options>),
+    /// What changed between two profiles
+    Compare(compare::Options),
+    /// Fit stored readings into a new profile
+    Refit(refit::Options),
+    /// Write a profile's report as one HTML page, and print its methods paragraph
+    Report(report::Options),
     /// Fit gamma curves to a table of readings
     Fit(fit::Options),
     /// The light of some codes
@@ -62,6 +74,7 @@ pub fn main() -> ExitCode {
     crate::screen::restore_after_kill().iter().for_each(output::note);
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<check::Failed>() => ExitCode::from(3),
         Err(error) => {
             output::note(format_args!("error: {error}"));
             ExitCode::FAILURE
@@ -82,6 +95,10 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Plan(options)) => plan::run(options, printer),
         Some(Command::Measure(options)) => measure::run(&options, printer),
         Some(Command::Show(options)) => show::run(&options, printer),
+        Some(Command::Check(options)) => check::run(&options, printer),
+        Some(Command::Compare(options)) => compare::run(&options, printer),
+        Some(Command::Refit(options)) => refit::run(options, printer),
+        Some(Command::Report(options)) => report::run(options, printer),
         Some(Command::Fit(options)) => fit::run(&options, printer),
         Some(Command::Predict(options)) => predict::run(&options, printer),
         Some(Command::Isolate(options)) => isolate::run(&options, printer),

@@ -3,6 +3,7 @@
 mod calibration;
 pub mod checks;
 mod cone_matrix;
+pub mod daily;
 mod drift;
 mod emission;
 pub mod gamma;

@@ -1,10 +1,16 @@
 //! A calibration as it is kept: conditions, fitted model, checks and every reading.
 
+mod comparison;
 mod file;
 pub mod folder;
+mod history;
+mod refit;
 
+pub use comparison::{Comparison, StimulusShift};
 pub use file::{FORMAT, ProfileError};
+pub use history::{History, Summary};
 use jiff::Timestamp;
+pub use refit::RefitError;
 use serde::{Deserialize, Serialize};
 
 use crate::display::checks::{Assumption, Check, Verdict};

@@ -1,15 +1,18 @@
 //! Measuring runs: plans, the runner and its journal.
 
 mod control;
+mod daily;
 mod journal;
 mod plan;
 mod rig;
 mod runner;
+mod salvage;
 
 pub use control::{Control, Event, Hold};
+pub use daily::Daily;
 pub use journal::{Journal, JournalError};
 pub use plan::{Plan, PlanKind, Step};
-pub use rig::{Clock, Rig, WallClock};
+pub use rig::{Clock, Rig, Series, WallClock};
 pub use runner::{Job, Prepared};
 
 use crate::cancel::Cancelled;

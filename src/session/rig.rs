@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{Control, Event, Hold, RunError};
 use crate::cancel::{Cancel, Cancelled};
-use crate::display::{Levels, Light, Patch};
+use crate::display::{Levels, Light, Patch, Purpose, Reading};
 use crate::instrument::{Meter, MeterError};
 use crate::profile::{Incident, Origin};
 use crate::screen::{Mode, Scene, Screen, ScreenError};
@@ -34,6 +34,14 @@ impl Clock for WallClock {
     fn wait(&mut self, duration: Duration, cancel: &Cancel) -> Result<(), Cancelled> {
         cancel.sleep(duration)
     }
+}
+
+/// Readings that are no part of a calibration.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Series {
+    pub readings: Vec<Reading>,
+    /// The rate that the meter locked to.
+    pub sync_hz: Option<f64>,
 }
 
 /// All that is needed to take a reading.
@@ -95,6 +103,40 @@ impl Rig {
             tell(Event::Incident(Incident { seconds: 0.0, levels: patch.levels, what: error.to_string() }));
             Ok(())
         })
+    }
+
+    /// Gets ready on `home`, then reads patches, through pauses and retries, until `next` gives none.
+    ///
+    /// `next` sees the readings so far, and is asked again after a pause. `planned` is their likely number.
+    pub fn read_series(
+        &mut self,
+        home: Patch,
+        warm_up: Duration,
+        planned: usize,
+        control: &Control,
+        tell: &mut dyn FnMut(Event),
+        mut next: impl FnMut(&[Reading]) -> Option<Patch>,
+    ) -> Result<Series, RunError> {
+        let sync_hz = self.get_ready(home, warm_up, control, tell)?;
+        let mut readings = Vec::new();
+        control.through_pauses(None, |hold| {
+            if let Some(hold) = hold {
+                self.hold(hold, home, control, tell)?;
+            }
+            while let Some(patch) = next(&readings) {
+                let (index, seconds) = (readings.len(), self.clock.seconds());
+                tell(Event::Progress { done: index, total: planned.max(index + 1), left: None });
+                let light = self.read(patch, control.interrupt(), &mut |error| {
+                    tell(Event::Incident(Incident { seconds, levels: patch.levels, what: error.to_string() }));
+                    Ok(())
+                })?;
+                let reading = Reading { purpose: Purpose::HeldOut, patch, seconds, rejected: None, light };
+                readings.push(reading.clone());
+                tell(Event::Reading { index, reading: Box::new(reading) });
+            }
+            Ok(())
+        })?;
+        Ok(Series { readings, sync_hz })
     }
 
     /// Aims, warms up on `patch` and synchronises. Returns the rate that the meter locked to.

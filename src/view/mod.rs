@@ -2,7 +2,10 @@
 
 mod chart;
 pub mod checks;
+pub mod daily;
 pub mod display;
+pub mod history;
+pub mod methods;
 pub mod number;
 pub mod stimulus;
 mod table;

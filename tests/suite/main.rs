@@ -8,6 +8,7 @@ mod emulators;
 mod gamma;
 mod interruptions;
 mod known_answers;
+mod over_time;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod patch_window;
 #[cfg(all(target_os = "linux", feature = "gui"))]

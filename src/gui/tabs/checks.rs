@@ -1,7 +1,8 @@
 //! The `checks` tab: each assumption with its plot, its verdict and what to do.
 
-use eframe::egui::{RichText, Ui};
+use eframe::egui::{self, RichText, Ui};
 
+use super::daily::DailyCard;
 use super::{View, require_profile};
 use crate::display::checks::Check;
 use crate::gui::theme::colours;
@@ -10,13 +11,25 @@ use crate::view::checks as view;
 use crate::view::display::caption;
 
 #[derive(Default)]
-pub struct Checks;
+pub struct Checks {
+    daily: DailyCard,
+}
 
 impl View for Checks {
+    fn poll(&mut self, ctx: &egui::Context, _: &mut Workspace) {
+        self.daily.poll(ctx);
+    }
+
+    fn is_measuring(&self) -> bool {
+        self.daily.is_measuring()
+    }
+
     fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let Some(profile) = require_profile(ui, workspace) else { return };
         widgets::page(ui, |ui| {
             ui.heading(caption(&profile));
+            self.daily.ui(ui, workspace, &profile);
+            ui.heading("At calibration");
             let mut checks: Vec<&Check> = profile.checks.iter().collect();
             checks.sort_by_key(|check| std::cmp::Reverse(check.verdict));
             widgets::flow(ui, checks.len(), |ui, index| {

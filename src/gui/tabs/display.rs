@@ -1,39 +1,109 @@
-//! The `display` tab: what the open profile says about its display.
+//! The `display` tab: what the open profile says about its display, and how that has changed.
 
 use eframe::egui::Ui;
 
+use super::history::HistoryPanel;
 use super::{View, observer_field, require_profile};
+use crate::exchange::report;
+use crate::gui::prompt::Prompt;
 use crate::gui::{Workspace, widgets};
-use crate::view::display as view;
+use crate::profile::Profile;
+use crate::view::{display as view, methods};
 
-pub struct Display;
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Model,
+    History,
+    Methods,
+}
+
+#[derive(Default)]
+pub struct Display {
+    page: Page,
+    /// Dropped on leaving its page, so that coming back finds new files.
+    history: Option<HistoryPanel>,
+}
 
 impl View for Display {
     fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let Some(profile) = require_profile(ui, workspace) else { return };
-        let model = &profile.model;
         widgets::page(ui, |ui| {
             ui.heading(view::caption(&profile));
-            for warning in profile.warnings() {
-                widgets::warning(ui, &warning);
-            }
-            let mut charts = vec![view::curves(&profile), view::stevens_brightness(model), view::residuals(&profile)];
-            charts.extend(model.spectra().iter().flat_map(|spectra| [view::spectra(spectra), view::gamut(spectra)]));
-            widgets::flow(ui, charts.len() + 1, |ui, index| match charts.get(index) {
-                Some(chart) => widgets::chart(ui, chart, workspace),
-                None => {
-                    [view::lights(&profile), view::power_laws(model)].iter().for_each(|table| widgets::table(ui, table))
+            ui.horizontal_wrapped(|ui| {
+                for (page, name) in [(Page::Model, "Model"), (Page::History, "History"), (Page::Methods, "Methods")] {
+                    ui.selectable_value(&mut self.page, page, name);
                 }
+                ui.separator();
+                actions(ui, workspace, &profile);
             });
-            observer_field(ui, workspace);
-            let mut tables = Vec::new();
-            match model.cone_matrix(workspace.observer) {
-                Ok(matrix) => tables.extend(view::matrices(&profile, &matrix, workspace.observer)),
-                Err(error) => widgets::error(ui, &error.to_string()),
+            self.history.take_if(|history| self.page != Page::History || !history.is_of(&profile));
+            match self.page {
+                Page::Model => model_page(ui, workspace, &profile),
+                Page::History => self
+                    .history
+                    .get_or_insert_with(|| HistoryPanel::new(ui.ctx(), workspace, &profile))
+                    .ui(ui, workspace),
+                Page::Methods => methods_page(ui, workspace, &profile),
             }
-            tables.extend([view::conditions(&profile), view::left_out(&profile.readings)]);
-            tables.retain(|table| !table.rows.is_empty());
-            widgets::flow(ui, tables.len(), |ui, index| widgets::table(ui, &tables[index]));
         });
     }
+}
+
+fn actions(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {
+    let path = std::path::absolute(&workspace.profile_path).unwrap_or_default();
+    if ui.button("Save report…").on_hover_text("One HTML page with everything, ready to print").clicked() {
+        let page = report::render(profile, workspace.observer);
+        workspace.prompt =
+            Some(Prompt::save("the report", &path.with_extension("html"), move |to, _| Ok(to.write(page.as_bytes())?)));
+    }
+    let refit = ui.add_enabled(!profile.readings.is_empty(), eframe::egui::Button::new("Refit…"));
+    let refit = refit.on_disabled_hover_text("This profile holds no readings");
+    if refit.on_hover_text("Fit the stored readings with this release, into a new profile").clicked() {
+        let name = format!("{}-refit.ron", path.file_stem().unwrap_or_default().to_string_lossy());
+        let source = profile.clone();
+        workspace.prompt =
+            Some(Prompt::save("the refitted profile", &path.with_file_name(name), move |to, workspace| {
+                let refitted = source.refit(None)?;
+                refitted.save(to)?;
+                workspace.adopt(refitted, &to.path);
+                Ok(())
+            }));
+    }
+}
+
+fn methods_page(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {
+    observer_field(ui, workspace);
+    let text = methods::paragraph(profile, workspace.observer);
+    let copy = |ui: &mut Ui| {
+        if ui.small_button("Copy").clicked() {
+            ui.ctx().copy_text(text.clone());
+        }
+    };
+    widgets::card_with(ui, "For a paper's methods section", copy, |ui| {
+        ui.label(&text);
+        ui.weak(methods::LEFT_TO_THE_AUTHOR);
+    });
+}
+
+fn model_page(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {
+    let model = &profile.model;
+    for warning in profile.warnings() {
+        widgets::warning(ui, &warning);
+    }
+    let mut charts = vec![view::curves(profile), view::stevens_brightness(model), view::residuals(profile)];
+    charts.extend(model.spectra().iter().flat_map(|spectra| [view::spectra(spectra), view::gamut(spectra)]));
+    widgets::flow(ui, charts.len() + 1, |ui, index| match charts.get(index) {
+        Some(chart) => widgets::chart(ui, chart, workspace),
+        None => [view::lights(profile), view::power_laws(model)].iter().for_each(|table| widgets::table(ui, table)),
+    });
+    observer_field(ui, workspace);
+    let mut tables = Vec::new();
+    match model.cone_matrix(workspace.observer) {
+        Ok(matrix) => tables.extend(view::matrices(profile, &matrix, workspace.observer)),
+        Err(error) => widgets::error(ui, &error.to_string()),
+    }
+    tables.extend([view::conditions(profile), view::left_out(&profile.readings)]);
+    tables.retain(|table| !table.rows.is_empty());
+    widgets::flow(ui, tables.len(), |ui, index| widgets::table(ui, &tables[index]));
 }

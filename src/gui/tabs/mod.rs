@@ -2,7 +2,9 @@
 
 mod calibrate;
 mod checks;
+mod daily;
 mod display;
+mod history;
 mod stimuli;
 
 use std::sync::Arc;
@@ -35,7 +37,7 @@ impl Tab {
     pub(super) fn view(self) -> Box<dyn View> {
         match self {
             Self::Calibrate => Box::<calibrate::Calibrate>::default(),
-            Self::Display => Box::new(display::Display),
+            Self::Display => Box::<display::Display>::default(),
             Self::Checks => Box::<checks::Checks>::default(),
             Self::Stimuli => Box::<stimuli::Stimuli>::default(),
         }

@@ -1,0 +1,81 @@
+//! The daily check on varied simulated displays: false alarms, faults caught, and causes named.
+
+use std::time::Duration;
+
+use isocone::display::Gun;
+use isocone::display::checks::Verdict;
+use isocone::files::Destination;
+use isocone::profile::Setup;
+use isocone::session::{Control, Daily, Job, Plan, PlanKind};
+use isocone::sim::{Bench, Crt};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::Outcome;
+
+const DISPLAYS: usize = 200;
+
+/// A name, the cause that should be named, and what happens overnight to a display and one of its guns.
+type Fault = (&'static str, Option<&'static str>, fn(&mut Crt, usize));
+
+const FAULTS: [Fault; 8] = [
+    ("nothing", None, |_, _| {}),
+    ("one gun -3%", Some("gun"), |crt, gun| crt.cathodes[gun].efficiency *= 0.97),
+    ("one gun -5%", Some("gun"), |crt, gun| crt.cathodes[gun].efficiency *= 0.95),
+    ("one gun +5%", Some("gun"), |crt, gun| crt.cathodes[gun].efficiency *= 1.05),
+    ("all guns -4%", Some("contrast_or_cold"), |crt, _| crt.cathodes.iter_mut().for_each(|it| it.efficiency *= 0.96)),
+    ("all cut-offs -2%", Some("brightness"), |crt, _| crt.cathodes.iter_mut().for_each(|it| it.cut_off -= 0.02)),
+    ("one cut-off +2%", Some("gun_curve"), |crt, gun| crt.cathodes[gun].cut_off += 0.02),
+    ("room +2 cd/m²", Some("room_light"), |crt, _| crt.room_light += 2.0),
+];
+
+fn varied(random: &mut ChaCha8Rng) -> Crt {
+    let mut crt = Crt { room_light: random.random_range(0.0..1.0), ..Crt::default() };
+    for cathode in &mut crt.cathodes {
+        cathode.cut_off = random.random_range(-0.03..0.12);
+        cathode.aperture = random.random_range(0.6..3.0);
+        cathode.saturation = random.random_range(0.0..0.12);
+        cathode.efficiency = random.random_range(0.6..1.3);
+    }
+    crt
+}
+
+pub fn run() -> Outcome {
+    let (folder, control, mut random) = (tempfile::tempdir()?, Control::default(), ChaCha8Rng::seed_from_u64(4));
+    // For each fault: alarms, failures, and right causes with no wrong one beside them.
+    let (mut counts, mut most_readings) = ([[0; 3]; FAULTS.len()], 0);
+    for display in 0..DISPLAYS {
+        let (crt, setup, gun) = (varied(&mut random), Setup::default(), display % 3);
+        let job = Job {
+            plan: Plan::new([PlanKind::Standard, PlanKind::Quick][display % 2], &setup),
+            setup,
+            warm_up: Some(Duration::ZERO),
+            lender: Default::default(),
+            output: Destination { path: folder.path().join("p.ron"), replace: true },
+            resume: false,
+        };
+        let profile = job.prepare()?.run(&mut Bench::new(crt.clone(), random.random()).rig(), &control, &mut |_| {})?;
+        for ((_, cause, spoil), counts) in FAULTS.iter().zip(&mut counts) {
+            let bench = Bench::new(crt.clone(), random.random());
+            spoil(&mut bench.room().crt, gun);
+            let Daily { judgement, readings, .. } =
+                Daily::run(&profile, Duration::ZERO, &mut bench.rig(), &control, &mut |_| {})?;
+            let is_right = judgement.causes.iter().map(|named| named.key()).eq(*cause)
+                && judgement.causes.iter().all(|named| named.gun().is_none_or(|named| named == Gun::ALL[gun]));
+            let outcomes = [judgement.verdict != Verdict::Pass, judgement.verdict == Verdict::Fail, is_right];
+            counts.iter_mut().zip(outcomes).for_each(|(count, outcome)| *count += usize::from(outcome));
+            most_readings = most_readings.max(readings.len());
+        }
+    }
+    println!("Daily check of {DISPLAYS} displays, at most {most_readings} readings");
+    println!("{:<18} {:>6} {:>6} {:>12}", "change", "alarm", "fail", "right cause");
+    for ((name, ..), [alarms, failures, right]) in FAULTS.iter().zip(counts) {
+        println!("{name:<18} {alarms:>6} {failures:>6} {right:>12}");
+    }
+    let [sound, lost_three, lost_five, gained_five, ..] = counts;
+    let is_met = sound[0] * 20 < DISPLAYS
+        && lost_three[0] * 20 >= DISPLAYS * 19
+        && [lost_five[1], gained_five[1]] == [DISPLAYS; 2]
+        && most_readings <= 12;
+    if is_met { Ok(()) } else { Err("a target was missed".into()) }
+}

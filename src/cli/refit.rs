@@ -1,0 +1,47 @@
+//! `isocone refit`
+
+use std::path::PathBuf;
+
+use super::output::{Printer, note};
+use super::{Outcome, show};
+use crate::colour::Observer;
+use crate::files::Destination;
+use crate::profile::Profile;
+use crate::session::Journal;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A profile, or an unfinished run's .journal
+    #[arg(value_name = "P.ron")]
+    source: PathBuf,
+    /// Where to save the new profile
+    #[arg(long, short, value_name = "Q.ron")]
+    output: PathBuf,
+    /// If the readings have no spectra, borrow this profile's [default: those borrowed before]
+    #[arg(long, value_name = "R.ron")]
+    borrow: Option<PathBuf>,
+    /// Replace an existing file
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(options: Options, printer: Printer) -> Outcome {
+    let output = Destination { path: options.output, replace: options.force };
+    output.check()?;
+    let lender = match &options.borrow {
+        Some(path) => Some(Profile::load(path)?.phosphors()?),
+        None => None,
+    };
+    let fitted = if options.source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("journal")) {
+        Journal::load(&options.source)?.salvage(&lender.unwrap_or_default())
+    } else {
+        Profile::load(&options.source)?.refit(lender)
+    };
+    let profile = fitted.map_err(|error| format!("{}: {error}", options.source.display()))?;
+    if options.borrow.is_some() && profile.borrowed().is_none() {
+        return Err("these readings have spectra of their own, so there is nothing to borrow".into());
+    }
+    profile.save(&output)?;
+    note(format_args!("saved {}", output.path.display()));
+    show::print(&profile, Observer::default(), printer)
+}

@@ -1,0 +1,37 @@
+//! `isocone report`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::Outcome;
+use super::output::{Printer, note};
+use super::show::{ProfileOptions, with_source};
+use crate::exchange::report;
+use crate::files::Destination;
+use crate::view::methods;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    source: ProfileOptions,
+    /// Where to save the page [default: beside the profile]
+    #[arg(long, short, value_name = "R.html")]
+    output: Option<PathBuf>,
+    /// Replace an existing file
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(Options { source, output, force }: Options, printer: Printer) -> Outcome {
+    let profile = source.load()?;
+    let path = output.unwrap_or_else(|| source.profile.with_extension("html"));
+    if path.canonicalize().is_ok_and(|path| source.profile.canonicalize().is_ok_and(|profile| profile == path)) {
+        return Err(format!("{} is the profile itself: choose another name for its report", path.display()).into());
+    }
+    Destination { path: path.clone(), replace: force }.write(report::render(&profile, source.observer).as_bytes())?;
+    note(format_args!("saved {}", path.display()));
+    let methods = methods::paragraph(&profile, source.observer);
+    let fields = json!({ "output": path.to_string_lossy(), "methods": methods });
+    printer.print(with_source(&profile, source.observer, fields), &methods, &profile.warnings())
+}

@@ -1,0 +1,39 @@
+//! The daily check's result.
+
+use super::number::significant;
+use super::{Chart, Ink, Stroke, Table};
+use crate::display::checks::Verdict;
+use crate::display::daily::{Judgement, LIMITS, channel_name};
+
+/// The verdict in a line.
+pub fn headline(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pass => "PASS: the profile still holds.",
+        Verdict::Warn => "WARN: the display has changed a little.",
+        Verdict::Fail => "FAIL: do not rely on this profile today.",
+    }
+}
+
+pub fn patches(judgement: &Judgement) -> Table {
+    let mut table = Table::new("Today's light, in cd/m²", &["", "profile", "today", "change"]);
+    for probe in &judgement.probes {
+        let today = probe.measured.map_or("too dim".into(), |seen| significant(seen, 4));
+        let change = probe.change.map(|change| format!("{:+.2}%", change * 100.0)).unwrap_or_default();
+        table.row(probe.levels.to_string(), [significant(probe.expected, 4), today, change]);
+    }
+    table
+}
+
+pub fn chart(judgement: &Judgement) -> Chart {
+    let mut chart = Chart::new("Today against the profile", "Level (0-255)", "Change of light (%)");
+    for (gun, probes) in judgement.channels() {
+        let level = |levels: [f64; 3]| levels.into_iter().fold(0.0, f64::max);
+        let points = || probes.iter().filter_map(|probe| Some([level(probe.levels.0), probe.change? * 100.0]));
+        let (name, ink) = (channel_name(gun), gun.map_or(Ink::Plain, Ink::from));
+        chart.add(name, ink, Stroke::Thin, points()).add(name, ink, Stroke::Markers, points());
+    }
+    for side in [-100.0, 100.0] {
+        chart.add("size that warns", Ink::Faint, Stroke::Thin, [0.0, 255.0].map(|level| [level, side * LIMITS[0]]));
+    }
+    chart
+}
