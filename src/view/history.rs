@@ -61,7 +61,9 @@ fn figures(comparison: Comparison) -> Table {
         let [Some(old), Some(new)] = both.each_ref().map(value) else { return };
         let cells = match is_ratio {
             true => [significant(old, 4), significant(new, 4), format!("{:+.2}%", (new / old - 1.0) * 100.0)],
-            false => [format!("{old:.4}"), format!("{new:.4}"), format!("{:+.4}", new - old)],
+            false => {
+                [format!("{old:.4}"), format!("{new:.4}"), format!("{:+.4}", ((new - old) * 1e4).round() / 1e4 + 0.0)]
+            }
         };
         table.row(name, cells);
     };
@@ -75,7 +77,7 @@ fn figures(comparison: Comparison) -> Table {
         add(format!("{gun} y"), false, &|each| Some(each.xy[gun.index()]?[1]));
     }
     for gun in Gun::ALL {
-        add(format!("{gun} γ"), false, &|each| Some(each.gamma[gun.index()]));
+        add(format!("{gun} gamma"), false, &|each| Some(each.gamma[gun.index()]));
     }
     for gun in Gun::ALL {
         let largest = format!("{:+.2}%", comparison.largest_curve_difference(gun) * 100.0);

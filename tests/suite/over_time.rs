@@ -8,6 +8,7 @@ use isocone::display::checks::Verdict;
 use isocone::display::daily::Cause;
 use isocone::display::{Depth, Emission, Gun, Levels, Light, Luminances, Phosphors};
 use isocone::profile::{History, Origin, Profile};
+use isocone::screen::{Ramp, VideoTable};
 use isocone::session::{Control, Daily, Event, PlanKind};
 use isocone::sim::{Bench, Crt};
 
@@ -79,6 +80,14 @@ fn each_change_fails_with_its_own_cause() {
     assert!(matches!(cause(&|bench| bench.room().crt.cold_loss = 0.06), Cause::Overall(-0.07..-0.04)));
     assert!(matches!(cause(&|bench| bench.room().crt.room_light += 3.0), Cause::RoomLight(2.9..3.1)));
     assert!(matches!(cause(&|bench| bench.room().depth = Depth::try_from(10).unwrap()), Cause::Mode(_)));
+}
+
+#[test]
+fn another_video_table_fails_even_with_the_same_light() {
+    let (_lab, mut profile) = calibrated(PlanKind::Quick);
+    profile.conditions.mode.video_table = VideoTable::Custom(Ramp([(); 3].map(|()| vec![0, 60_000])));
+    let judgement = check(&profile, |_| {}).judgement;
+    assert!(judgement.verdict == Verdict::Fail && judgement.causes[0].to_string().contains("video table has changed"));
 }
 
 #[test]
