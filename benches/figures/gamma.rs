@@ -9,7 +9,7 @@ use isocone::display::gamma::{self, Sample};
 use isocone::exchange::table::{Ramp, Ramps, Table};
 use serde::Deserialize;
 
-use crate::Outcome;
+use crate::{Outcome, Targets};
 
 /// Three guns of 30 levels besides black.
 const TIMED_TABLE: &str = "dell485.csv";
@@ -61,13 +61,11 @@ pub fn run() -> Outcome {
         println!("One gun of {rows} levels: {:.1} ms", milliseconds(5, || drop(black_box(gamma::fit(&samples)))));
     }
 
-    let ratios = [
-        ("Spline's error over ours, median of tables", over_spline, 1.15),
-        ("PsychoPy's error over ours, median of tables", over_psychopy, 3.0),
-        ("PsychoPy's time over ours", their_time / our_time, 2.0),
-    ];
-    ratios.iter().for_each(|(name, ratio, target)| println!("{name}: {ratio:.2} (target {target})"));
-    if ratios.iter().all(|(_, ratio, target)| ratio >= target) { Ok(()) } else { Err("a target was missed".into()) }
+    let mut targets = Targets::default();
+    targets.require("Spline's error over ours, median of tables", over_spline, 1.15..);
+    targets.require("PsychoPy's error over ours, median of tables", over_psychopy, 3.0..);
+    targets.require("PsychoPy's time over ours", their_time / our_time, 2.0..);
+    targets.outcome()
 }
 
 fn read(path: &Path) -> Outcome<Vec<Ramp>> {

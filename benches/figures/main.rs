@@ -3,15 +3,38 @@
 //! `cargo bench` runs all, and `cargo bench -- NAME` one. A missed target makes the run fail.
 
 mod daily;
+mod calibration;
+mod displays;
 mod gamma;
 
 use std::error::Error;
+use std::fmt::Debug;
+use std::ops::RangeBounds;
 use std::process::ExitCode;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Benchmark = fn() -> Outcome;
 
-const BENCHMARKS: &[(&str, Benchmark)] = &[("gamma", gamma::run), ("daily", daily::run)];
+const BENCHMARKS: &[(&str, Benchmark)] = &[("gamma", gamma::run), ("calibration", calibration::run), ("daily", daily::run)];
+
+/// Figures that are printed beside their targets.
+#[derive(Default)]
+struct Targets {
+    missed: Vec<String>,
+}
+
+impl Targets {
+    fn require(&mut self, name: &str, figure: f64, target: impl RangeBounds<f64> + Debug) {
+        println!("{name}: {figure:.2} (target {target:?})");
+        if !target.contains(&figure) {
+            self.missed.push(name.into());
+        }
+    }
+
+    fn outcome(self) -> Outcome {
+        if self.missed.is_empty() { Ok(()) } else { Err(format!("missed: {}", self.missed.join("; ")).into()) }
+    }
+}
 
 fn main() -> ExitCode {
     let names: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

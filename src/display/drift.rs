@@ -11,6 +11,7 @@ use super::signal::{Basis, Point, mean_signal};
 const MAX_REFERENCES: usize = 40;
 /// Candidate sizes, as fractions of the light, of a reading's noise and of the drift over a run.
 const NOISES: [f64; 13] = [1e-4, 2.5e-4, 5e-4, 7e-4, 1e-3, 1.4e-3, 2e-3, 2.8e-3, 4e-3, 6e-3, 1e-2, 1.5e-2, 2.5e-2];
+const USUAL_NOISE: f64 = 2e-3;
 const DRIFTS: [f64; 5] = [0.0, 1e-3, 4e-3, 1.5e-2, 6e-2];
 
 /// What the references say.
@@ -27,10 +28,13 @@ pub(super) struct Drift {
     pub noise: f64,
     /// The further SD of each gun's share of a mixture.
     pub unmixing_noise: [f64; 3],
+    /// One SD of each gun's gain at the end of the run, against its mean through the run.
+    pub end_sd: [f64; 3],
 }
 
 impl Drift {
-    pub fn follow(points: &[Point], basis: &Basis) -> Option<Self> {
+    /// `scatter` holds further samples of the meter's noise, as shares of the light.
+    pub fn follow(points: &[Point], basis: &Basis, scatter: &[f64]) -> Option<Self> {
         let mut references: Vec<&Point> = points.iter().filter(|point| point.purpose == Purpose::Reference).collect();
         references.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         let stride = references.len().div_ceil(MAX_REFERENCES).max(1);
@@ -41,23 +45,26 @@ impl Drift {
         // Most drift and most noise are common to the guns, so that part is followed once, on luminance.
         let light = |point: &Point| (point.signal - basis.ambient).y / (mean - basis.ambient).y;
         let changes: Vec<f64> = references.iter().map(|point| light(point) - 1.0).collect();
-        let (common, noise) = smooth(&seconds, &changes);
+        let Smoothed { changes: common, noise, end_sd } = smooth(&seconds, &changes, scatter, USUAL_NOISE);
         let own = [0, 1, 2].map(|gun| {
             let share = |point: &Point| Some(basis.unmix(point.signal)?[gun] / basis.unmix(mean)?[gun] / light(point));
             smooth(
                 &seconds,
                 &references.iter().map(|point| share(point).map_or(0.0, |share| share - 1.0)).collect::<Vec<_>>(),
+                &[],
+                noise / 2.0,
             )
         });
         let last = seconds.len() - 1;
-        let gains = own.each_ref().map(|(own, _)| {
+        let gains = own.each_ref().map(|Smoothed { changes: own, .. }| {
             let gain = |at: usize| (1.0 + common[at]) * (1.0 + own[at]);
             (0..=last).map(|at| gain(at) / gain(last)).collect::<Vec<_>>()
         });
         gains.iter().flatten().all(|gain| (0.5..2.0).contains(gain)).then(|| Self {
             luminances: changes.iter().map(|change| (1.0 + change) / (1.0 + common[last])).collect(),
             residuals: changes.iter().zip(&common).map(|(change, smooth)| change - smooth).collect(),
-            unmixing_noise: own.map(|(_, noise)| noise),
+            unmixing_noise: own.each_ref().map(|own| own.noise),
+            end_sd: own.map(|own| own.end_sd.hypot(end_sd)),
             seconds,
             gains,
             noise,
@@ -87,29 +94,44 @@ impl Drift {
     }
 }
 
+struct Smoothed {
+    changes: DVector<f64>,
+    noise: f64,
+    /// One SD of the last change less the mean one.
+    end_sd: f64,
+}
+
 /// The posterior means of a trend plus a random walk, and of the noise, over the candidate sizes of both.
 ///
+/// The noise leans towards `usual`, since a few references can agree by luck.
 /// Interpolating the references would add their noise to every reading of a steady display.
-fn smooth(seconds: &[f64], changes: &[f64]) -> (DVector<f64>, f64) {
+fn smooth(seconds: &[f64], changes: &[f64], scatter: &[f64], usual: f64) -> Smoothed {
     let count = seconds.len();
     let time = |index: usize| (seconds[index] - seconds[0]) / (seconds[count - 1] - seconds[0]);
     let wander = DMatrix::from_fn(count, count, |a, b| time(a) * time(b) + 0.1 * time(a).min(time(b)));
     let changes = DVector::from_column_slice(changes);
-    let candidates: Vec<(f64, DVector<f64>, f64)> = DRIFTS
+    let last_less_mean = DVector::from_fn(count, |at, _| f64::from(at == count - 1) - 1.0 / count as f64);
+    let candidates: Vec<(f64, Smoothed)> = DRIFTS
         .iter()
         .flat_map(|drift| NOISES.map(|noise| (drift, noise)))
         .filter_map(|(drift, noise)| {
             let prior = (&wander * drift.powi(2)).add_scalar(0.01);
             let factor = (&prior + DMatrix::identity(count, count) * noise.powi(2)).cholesky()?;
-            let weights = factor.solve(&changes);
-            Some((-0.5 * (changes.dot(&weights) + factor.ln_determinant()), prior * weights, noise))
+            let (weights, lever) = (factor.solve(&changes), &prior * &last_less_mean);
+            let end_sd = (last_less_mean.dot(&lever) - lever.dot(&factor.solve(&lever))).max(0.0).sqrt();
+            let evidence = -0.5 * (changes.dot(&weights) + factor.ln_determinant())
+                - scatter.iter().map(|sample| 0.5 * (sample / noise).powi(2) + noise.ln()).sum::<f64>()
+                - 2.0 * (2.0 * (noise / usual).ln()).powi(2).ln_1p();
+            Some((evidence, Smoothed { changes: prior * weights, noise, end_sd }))
         })
         .collect();
-    let best = candidates.iter().map(|(evidence, ..)| *evidence).fold(f64::NEG_INFINITY, f64::max);
-    let (mut sum, mut noise_sum, mut total) = (DVector::zeros(count), 0.0, 0.0);
-    for (evidence, mean, noise) in candidates {
-        let weight = (evidence - best).exp();
-        (sum, noise_sum, total) = (sum + mean * weight, noise_sum + noise * weight, total + weight);
-    }
-    (sum / total, noise_sum / total)
+    let best = candidates.iter().map(|(evidence, _)| *evidence).fold(f64::NEG_INFINITY, f64::max);
+    let total: f64 = candidates.iter().map(|(evidence, _)| (evidence - best).exp()).sum();
+    let weighted = || candidates.iter().map(|(evidence, candidate)| ((evidence - best).exp() / total, candidate));
+    let mean = weighted().fold(DVector::zeros(count), |sum, (weight, candidate)| sum + &candidate.changes * weight);
+    let rms = |of: &dyn Fn(&Smoothed) -> f64| {
+        weighted().map(|(weight, candidate)| weight * of(candidate).powi(2)).sum::<f64>().sqrt()
+    };
+    let end_sd = rms(&|candidate| candidate.end_sd.hypot(last_less_mean.dot(&(&candidate.changes - &mean))));
+    Smoothed { noise: rms(&|candidate| candidate.noise), end_sd, changes: mean }
 }

@@ -20,5 +20,5 @@ pub use emission::{Borrowed, Emission, Luminances, Phosphors, Spectra};
 pub use model::{GunModel, Model};
 pub use patch::{Depth, Fill, Gun, Levels, Patch, Region};
 pub use reading::{Light, Purpose, Reading};
-pub use suspects::{Suspect, disagree, odd_one_out, relative_change, suspects};
+pub use suspects::{Suspect, disagree, odd_one_out, relative_change, slack, suspects};
 pub use uncertainty::GunErrors;

@@ -20,9 +20,21 @@ fn comparable(light: &Light) -> Signal {
     signal(light).unwrap_or_default()
 }
 
+/// How much noisier than a good meter this one is, judging by its repeats of bright patches. At least 1.
+pub fn slack(readings: &[Reading]) -> f64 {
+    /// The median change between two readings that have an SD of 0.3%.
+    const USUAL: f64 = 0.003;
+    let repeated = readings.iter().filter(|reading| matches!(reading.purpose, Purpose::Reference | Purpose::WarmUp));
+    let pairs = repeated.clone().zip(repeated.skip(1)).filter(|(first, second)| first.patch == second.patch);
+    let mut changes: Vec<f64> = pairs.map(|(first, second)| relative_change(&first.light, &second.light)).collect();
+    changes.sort_by(f64::total_cmp);
+    // A few changes may all be of the light, and not of the meter.
+    if changes.len() < 5 { 1.0 } else { (changes[(changes.len() - 1) / 2] / USUAL).clamp(1.0, 5.0) }
+}
+
 /// Whether two readings of one patch differ by more than noise. `white` is in cd/m².
-pub fn disagree(first: &Light, second: &Light, white: f64) -> bool {
-    (comparable(first) - comparable(second)).norm() > tolerance(comparable(first), white)
+pub fn disagree(first: &Light, second: &Light, white: f64, slack: f64) -> bool {
+    (comparable(first) - comparable(second)).norm() > slack * tolerance(comparable(first), white)
 }
 
 /// Which of three readings of one patch stands apart from two that agree.

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use serde::{Deserialize, Serialize};
 
+use super::checks::Distortion;
 use super::{ConeMatrix, GunModel, Model};
 use crate::colour::Contrast;
 
@@ -14,6 +15,8 @@ pub struct GunErrors {
     pub curve: Vec<Vec<f64>>,
     /// Errors of its colour, as amounts of the red, green and blue phosphors' light.
     pub colour: Vec<[f64; 3]>,
+    /// A dependence on the other guns too slight for the meter to show, as in `Distortion::Interaction`.
+    pub interaction: f64,
 }
 
 impl GunErrors {
@@ -56,6 +59,8 @@ impl Model {
                 add(h.map(|row| (0..3).map(|other| row[other] * shares[other]).sum()), background[gun], stimulus[gun]);
             }
         }
-        Some(Contrast(from_fn(|cone| variance[cone].sqrt())))
+        let interaction = self.guns.iter().map(|gun| gun.errors.interaction).fold(0.0, f64::max);
+        let Contrast(unseen) = Distortion::Interaction(interaction).error(matrix, background, stimulus);
+        Some(Contrast(from_fn(|cone| variance[cone].sqrt().hypot(unseen[cone]))))
     }
 }

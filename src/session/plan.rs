@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::RunError;
-use crate::display::{Depth, Fill, Gun, Levels, Patch, Purpose, Region, gamma};
+use crate::display::{Depth, Fill, Gun, Levels, Patch, Purpose, Region};
 use crate::files;
 use crate::profile::Setup;
 
@@ -96,8 +96,8 @@ impl Plan {
         let ramp =
             |gun, levels: Vec<f64>| levels.into_iter().map(move |level| step(Purpose::Ramp, Levels::only(gun, level)));
         if kind == PlanKind::Quick {
-            let levels = || gamma::ramp_drives(10).iter().map(|drive| drive * Levels::MAX).collect();
-            let ramps = Gun::ALL.into_iter().flat_map(|gun| ramp(gun, levels())).collect();
+            let levels = |gun: Gun| levels_around(setup.focus().0[gun.index()], 10, 0.0);
+            let ramps = Gun::ALL.into_iter().flat_map(|gun| ramp(gun, levels(gun))).collect();
             let steps = [vec![black], interleave(ramps, step(Purpose::Reference, Levels::WHITE), 3)].concat();
             return Self { name, warms_up: false, budget: 35, steps };
         }
@@ -108,7 +108,7 @@ impl Plan {
         let mut body = vec![black, white];
         for gun in Gun::ALL {
             let own = focus.0[gun.index()];
-            body.extend(ramp(gun, levels_around(own, recipe.levels_per_gun)));
+            body.extend(ramp(gun, levels_around(own, recipe.levels_per_gun, 0.6)));
             let at_half = recipe.mixed_levels.iter().map(|&level| focus.with(gun, level));
             let below_full = recipe.mixed_levels.iter().filter(|&&level| level < Levels::MAX).chain([&own]);
             let at_full = below_full.map(|&level| Levels::WHITE.with(gun, level));
@@ -221,19 +221,30 @@ fn interleave(mut body: Vec<Step>, reference: Step, references: usize) -> Vec<St
     [reference].into_iter().chain(parts).collect()
 }
 
-/// A ramp's levels, ending at full drive, and closer together around the background's.
+/// A ramp's levels: one at the background's, one at full drive, and closer together towards the top,
+/// where displays depart most from a power law.
 ///
-/// A stimulus's contrast rests on the curve's slope there, and a slope needs readings on both sides.
-fn levels_around(background: f64, count: usize) -> Vec<f64> {
+/// `crowding` draws them to the background, since a stimulus's contrast rests on the curve's slope there.
+fn levels_around(background: f64, count: usize, crowding: f64) -> Vec<f64> {
     /// In levels. Stimuli near the limits of the gamut move a gun about this far.
     const REACH: f64 = 45.0;
-    let density =
-        |level: f64| (level / Levels::MAX).cbrt() + 0.6 * (-0.5 * ((level - background) / REACH).powi(2)).exp();
+    let density = |level: f64| {
+        0.45 + 0.55 * level / Levels::MAX + crowding * (-0.5 * ((level - background) / REACH).powi(2)).exp()
+    };
     let cumulative: Vec<f64> = (0..=255).map(|top| (0..=top).map(|level| density(level.into())).sum()).collect();
-    let total = cumulative[255];
-    let level =
-        |step: usize| cumulative.partition_point(|&sum| sum < total * step as f64 / count as f64).min(255) as f64;
-    (1..=count).map(level).collect()
+    let (middle, total) = (cumulative[background.round() as usize], cumulative[255]);
+    let below = ((count as f64 * middle / total).round() as usize).clamp(1, count - 1);
+    let spread = |from: f64, to: f64, count: usize| {
+        let cumulative = &cumulative;
+        (1..count).map(move |step| {
+            cumulative.partition_point(|&sum| sum < from + (to - from) * step as f64 / count as f64) as f64
+        })
+    };
+    spread(0.0, middle, below)
+        .chain([background])
+        .chain(spread(middle, total, count - below))
+        .chain([Levels::MAX])
+        .collect()
 }
 
 /// The `count`th of a sequence of colours that fills the space around `focus` evenly.

@@ -205,7 +205,7 @@ fn campaign(count: usize) -> impl Iterator<Item = (GammaFit, impl Fn(f64) -> f64
     let mut random = ChaCha8Rng::seed_from_u64(4);
     (0..200).map(move |_| {
         let truth = random_crt(&mut random);
-        let drives = || [0.0].into_iter().chain(gamma::ramp_drives(count));
+        let drives = || (0..=count).map(|step| (step as f64 / count as f64).powf(0.75));
         let samples: Vec<_> =
             drives().map(|drive| Sample { drive, reading: noisy(truth(drive), 0.002, &mut random) }).collect();
         let noise: Vec<f64> = drives().map(|drive| 0.002 * truth(drive)).collect();

@@ -144,7 +144,9 @@ fn a_colorimeter_or_a_photometer_gives_an_estimate_of_h() {
         readings.iter_mut().for_each(|reading| reading.light = meter(reading.light.xyz().unwrap()));
         let model = calibrate(&readings, &lender).unwrap().model;
         assert!(model.spectra().unwrap().borrowed.is_some());
-        assert_near(&model.luminances().guns.unwrap(), &measured.model.luminances().guns.unwrap(), 0.1);
+        // A photometer cannot split white into its guns, so it is held to the meter's noise of 0.2%.
+        let (guns, measured_guns) = (model.luminances().guns.unwrap(), measured.model.luminances().guns.unwrap());
+        assert_near(&[0, 1, 2].map(|gun| guns[gun] / measured_guns[gun]), &[1.0; 3], 0.002);
         assert_near(&h(&model), &h(&measured.model), tolerance);
     }
 }

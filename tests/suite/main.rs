@@ -1,6 +1,7 @@
 //! The integration tests, as one binary. Ignored ones need `../shared`, an X server or a peer's
 //! Python package; `.ci/run` runs them all.
 
+mod checks;
 mod commands;
 mod drivers;
 #[cfg(unix)]

@@ -1,9 +1,11 @@
 //! The three gamma curves, fitted to readings that are corrected for drift.
 
+use std::f64::consts::SQRT_2;
+
 use nalgebra::Matrix3;
 
 use super::{FitError, ambient};
-use crate::display::checks::{interaction, load_of_others};
+use crate::display::checks::{interaction, load_of_others, warm_up};
 use crate::display::drift::Drift;
 use crate::display::gamma::{self, GammaFit, Sample};
 use crate::display::signal::{Basis, Point, Signal, mean_signal};
@@ -33,7 +35,7 @@ impl Ramps {
     pub fn fit(readings: &[Reading]) -> Result<Self, FitError> {
         let raw = Point::all(readings);
         let rough = rough_basis(&raw)?;
-        let drift = Drift::follow(&raw, &rough);
+        let drift = Drift::follow(&raw, &rough, &warm_up::scatter(readings));
         let undo = |point| drift.as_ref().map_or(point, |drift| drift.undo(point, &rough));
         let points: Vec<Point> = raw.into_iter().map(undo).collect();
         let rough = rough_basis(&points)?;
@@ -160,7 +162,7 @@ impl Ramps {
     }
 
     fn errors_of_curve(&self, gun: Gun) -> GunErrors {
-        GunErrors { curve: self.fits[gun.index()].modes.clone(), colour: Vec::new() }
+        GunErrors { curve: self.fits[gun.index()].modes.clone(), ..GunErrors::default() }
     }
 
     pub fn errors(&self, gun: Gun) -> GunErrors {
@@ -178,8 +180,20 @@ impl Ramps {
         });
         // Nine decimals are plenty for an error, and halve the profile's text.
         let short = |value: f64| (value * 1e9).round() / 1e9;
-        let curve = self.fits[gun.index()].modes.iter().map(|mode| mode.iter().copied().map(short).collect());
-        GunErrors { curve: curve.collect(), colour: colour.map(|shares: [f64; 3]| shares.map(short)).collect() }
+        let fit = &self.fits[gun.index()];
+        let intensities =
+            (0..gamma::MODE_DRIVES).map(|at| fit.curve.intensity(at as f64 / (gamma::MODE_DRIVES - 1) as f64));
+        // Errors that all of a gun's readings share, which its fit cannot see: of its drift, and of black.
+        let shared = self.drift.iter().flat_map(|drift| {
+            let black = drift.noise * self.basis.ambient.norm() / self.basis.guns[gun.index()].norm() / SQRT_2;
+            let gain = intensities.clone().map(|intensity| drift.end_sd[gun.index()] * intensity);
+            [gain.collect(), intensities.clone().map(|intensity| black * (1.0 - intensity)).collect()]
+        });
+        GunErrors {
+            curve: fit.modes.iter().cloned().chain(shared).map(|mode| mode.into_iter().map(short).collect()).collect(),
+            colour: colour.map(|shares: [f64; 3]| shares.map(short)).collect(),
+            interaction: short(interaction(self).abs().min(self.noise())),
+        }
     }
 }
 
@@ -202,7 +216,9 @@ fn own_samples(gun: Gun, ramp: &[&Point], basis: &Basis, drift: Option<&Drift>) 
         (Sample { drive, reading }, drift.map(|drift| drift.noise * (reading.abs() + ambient).hypot(DARK_NOISE)))
     };
     let lit = ramp.iter().map(|point| sample(point.levels().drives()[gun.index()], basis.project(gun, point.signal)));
-    lit.chain([sample(0.0, 0.0)]).collect()
+    // Black has been taken off every reading, so the curve starts at zero by definition.
+    let (origin, sd) = sample(0.0, 0.0);
+    lit.chain([(origin, sd.map(|sd| sd / 10.0))]).collect()
 }
 
 fn fit_samples(weighted: &[Weighted]) -> Result<GammaFit, gamma::GammaError> {

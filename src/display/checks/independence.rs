@@ -26,8 +26,15 @@ pub(in crate::display) fn interaction(ramps: &Ramps) -> f64 {
 }
 
 pub(super) fn check(ramps: &Ramps) -> Option<Check> {
+    // Luminance is the usual measure, but hardly sees the blue gun. A clear miss in colour counts instead.
+    let departure = |point: &Point| {
+        let (in_luminance, in_colour) = (point.signal.y / ramps.expect(point).y - 1.0, ramps.miss(point));
+        let is_clear =
+            in_colour.abs() > (2.0 * Assumption::PhosphorIndependence.about().limits[0]).max(in_luminance.abs());
+        if is_clear { in_colour } else { in_luminance }
+    };
     let departures: Vec<(Levels, f64, usize)> =
-        mixtures(ramps).iter().map(|(point, count)| (point.levels(), ramps.miss(point), *count)).collect();
+        mixtures(ramps).iter().map(|(point, count)| (point.levels(), departure(point), *count)).collect();
     let &(levels, figure, count) = worst(&departures, |departure| departure.1)?;
 
     // A mixture with two guns alike is a point of the third gun's ramp.

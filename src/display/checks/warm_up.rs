@@ -17,6 +17,16 @@ fn series(readings: &[Reading]) -> Vec<(f64, f64)> {
         .collect()
 }
 
+/// Independent samples of the meter's noise, as shares of the light: how far the middle one of
+/// each three readings lies from the other two.
+pub(in crate::display) fn scatter(readings: &[Reading]) -> Vec<f64> {
+    /// A stray light during the warm-up is no part of the meter's noise.
+    const GROSS: f64 = 0.05;
+    let bends =
+        series(readings).chunks_exact(3).map(|three| (three[0].1 + three[2].1) / three[1].1 - 2.0).collect::<Vec<_>>();
+    bends.into_iter().map(|bend| bend / 6_f64.sqrt()).filter(|sample| sample.abs() < GROSS).collect()
+}
+
 /// The change of light in ten minutes at the present rate, and its SD, once there are enough readings.
 pub fn trend(readings: &[Reading]) -> Option<(f64, f64)> {
     let series = series(readings);

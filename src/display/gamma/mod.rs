@@ -87,12 +87,6 @@ pub enum GammaError {
     BadNoise,
 }
 
-/// Where to measure a gun with `count` readings besides black: rising, and ending at 1. The steps
-/// shrink towards the top, where a display's departures from a power law are largest.
-pub fn ramp_drives(count: usize) -> Vec<f64> {
-    (1..=count).map(|step| (step as f64 / count as f64).powf(0.75)).collect()
-}
-
 /// Fits a ramp, in any order and with any repeats. The noise is inferred from the scatter.
 pub fn fit(samples: &[Sample]) -> Result<GammaFit, GammaError> {
     fitting::fit(samples, None)

@@ -46,7 +46,7 @@ impl Run<'_> {
 
     fn disagree(&self, first: &Reading, second: &Reading) -> bool {
         let white = self.latest(WHITE).and_then(|index| self.reading(index).light.luminance());
-        display::disagree(&first.light, &second.light, white.unwrap_or(0.0))
+        display::disagree(&first.light, &second.light, white.unwrap_or(0.0), display::slack(&self.log.journal.readings))
     }
 
     /// The kept reference readings, in order of time.
@@ -99,8 +99,9 @@ impl Run<'_> {
         self.handle_jump(before, after).map(|()| true)
     }
 
+    /// The change of light between two readings, less for a noisy meter.
     fn change(&self, before: usize, after: &Reading) -> f64 {
-        display::relative_change(&self.reading(before).light, &after.light)
+        display::relative_change(&self.reading(before).light, &after.light) / display::slack(&self.log.journal.readings)
     }
 
     /// The kept readings between two references.
@@ -118,9 +119,7 @@ impl Run<'_> {
             return self.repeat(step);
         }
         let change = self.change(before, self.reading(after));
-        let black = self.read(BLACK)?;
-        let is_lit_anew = self.latest(BLACK).is_some_and(|earlier| self.disagree(self.reading(earlier), &black));
-        self.record(BLACK, Reading { rejected: Some("taken to test the room light".into()), ..black })?;
+        let is_lit_anew = self.black_has_changed()? && self.black_has_changed()?;
         // The very first reference has nothing to vouch for it, so it may be the spoilt one.
         if !is_lit_anew
             && self.references()[0] == before
@@ -139,6 +138,13 @@ impl Run<'_> {
             (false, true) => Err(light_changed(change)),
             (false, false) => Ok(()),
         }
+    }
+
+    fn black_has_changed(&mut self) -> Result<bool, RunError> {
+        let black = self.read(BLACK)?;
+        let has_changed = self.latest(BLACK).is_some_and(|earlier| self.disagree(self.reading(earlier), &black));
+        self.record(BLACK, Reading { rejected: Some("taken to test the room light".into()), ..black })?;
+        Ok(has_changed)
     }
 
     /// A bright reading from soon after `before`, if it still reads the same.

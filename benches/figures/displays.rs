@@ -1,0 +1,111 @@
+//! Varied simulated displays, and two ways of calibrating them.
+
+use std::array::from_fn;
+
+use isocone::colour::Spectrum;
+use isocone::display::gamma::Curve;
+use isocone::display::{Depth, Gun, Levels, Model, Phosphors, Spectra};
+use isocone::files::Destination;
+use isocone::profile::{Profile, Setup};
+use isocone::session::{Control, Job, Plan, PlanKind};
+use isocone::sim::{Bench, Cathode, Crt};
+use nalgebra::{DMatrix, DVector};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::Outcome;
+
+/// A sound, warm CRT, unlike those of other seeds.
+pub fn sound(seed: u64) -> Crt {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut within = |low: f64, high: f64| random.random_range(low..high);
+    Crt {
+        cathodes: from_fn(|_| Cathode {
+            cut_off: within(-0.06, 0.14),
+            aperture: within(0.6, 3.0),
+            saturation: within(0.0, 0.15),
+            clip: 1.0,
+            efficiency: within(0.7, 1.2),
+            mislanding: within(0.0, 0.001),
+        }),
+        room_light: within(0.02, 1.5),
+        flare: within(0.0, 0.003),
+        supply_sag: within(0.0, 0.004),
+        surround_sag: within(0.0, 0.004),
+        slew: within(0.0, 0.003),
+        vignetting: within(0.0, 0.06),
+        cold_loss: 0.0,
+        warm_up_seconds: within(300.0, 900.0),
+        drift_per_hour: within(-0.005, 0.005),
+    }
+}
+
+/// Calibrates through the real runner, with its default warm-up.
+pub fn calibrate(bench: &Bench, plan: PlanKind) -> Outcome<Profile> {
+    let (folder, setup) = (tempfile::tempdir()?, Setup::default());
+    let output = Destination { path: folder.path().join("p.ron"), replace: false };
+    let job = Job {
+        plan: Plan::new(plan, &setup),
+        setup,
+        warm_up: None,
+        lender: Phosphors::default(),
+        output,
+        resume: false,
+    };
+    Ok(job.prepare()?.run(&mut bench.rig(), &Control::default(), &mut |_| {})?)
+}
+
+/// The true light of a patch, now.
+pub fn truth(bench: &Bench, levels: Levels) -> Spectrum {
+    let room = bench.room();
+    room.crt.light(&Setup::default().patch(levels), room.seconds)
+}
+
+/// Psychtoolbox's default, restated: 30 levels a gun, twice, between dark readings, and a cubic spline.
+pub fn psychtoolbox(bench: &Bench) -> Outcome<Model> {
+    const LEVELS: usize = 30;
+    let twice = |levels: Levels| {
+        bench.room().patch = Setup::default().patch(levels);
+        bench.look().plus(1.0, &bench.look()).scaled(0.5)
+    };
+    let mut model = Model::ideal(1.0);
+    let ambient = twice(Levels::BLACK);
+    let mut guns = Vec::new();
+    for gun in Gun::ALL {
+        let dark = twice(Levels::BLACK);
+        let levels: Vec<Levels> = (1..=LEVELS)
+            .map(|step| Levels::only(gun, step as f64 / LEVELS as f64 * 255.0).rounded(Depth::EIGHT))
+            .collect();
+        let lights: Vec<Spectrum> = levels.iter().map(|&levels| twice(levels).plus(-1.0, &dark)).collect();
+        let top = lights[LEVELS - 1].clone();
+        let drives: Vec<f64> =
+            [0.0].into_iter().chain(levels.iter().map(|levels| levels.drives()[gun.index()])).collect();
+        let shares =
+            [0.0].into_iter().chain(lights.iter().map(|light| light.weighted_by(&top) / top.weighted_by(&top)));
+        let spline = spline(&drives, &shares.collect::<Vec<_>>()).ok_or("the spline is singular")?;
+        let mut highest = 0.0_f64;
+        let mut table: Vec<f64> = (0..=255)
+            .map(|code| {
+                highest = highest.max(spline(f64::from(code) / 255.0)).min(1.0);
+                highest
+            })
+            .collect();
+        (table[0], table[255]) = (0.0, 1.0);
+        model.guns[gun.index()].curve = Curve::try_from(table)?;
+        guns.push(top);
+    }
+    model.emission = Spectra::measured(from_fn(|gun| guns[gun].clone()), ambient).into();
+    Ok(model)
+}
+
+/// The not-a-knot cubic spline, in truncated powers.
+fn spline(xs: &[f64], ys: &[f64]) -> Option<impl Fn(f64) -> f64 + use<>> {
+    let knots = xs[2..xs.len() - 2].to_vec();
+    let term = move |x: f64, index: usize| {
+        if index < 4 { x.powi(index as i32) } else { (x - knots[index - 4]).max(0.0).powi(3) }
+    };
+    let weights = DMatrix::from_fn(xs.len(), xs.len(), |row, index| term(xs[row], index))
+        .lu()
+        .solve(&DVector::from_column_slice(ys))?;
+    Some(move |x| weights.iter().enumerate().map(|(index, weight)| weight * term(x, index)).sum())
+}
