@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use isocone::display::Gun;
 use isocone::display::checks::Verdict;
-use isocone::files::Destination;
-use isocone::profile::Setup;
-use isocone::session::{Control, Daily, Job, Plan, PlanKind};
+use isocone::session::{Control, Daily, PlanKind};
 use isocone::sim::{Bench, Crt};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::Outcome;
+use crate::displays::{calibrate, sound};
 
 const DISPLAYS: usize = 200;
 
@@ -29,32 +28,14 @@ const FAULTS: [Fault; 8] = [
     ("room +2 cd/m²", Some("room_light"), |crt, _| crt.room_light += 2.0),
 ];
 
-fn varied(random: &mut ChaCha8Rng) -> Crt {
-    let mut crt = Crt { room_light: random.random_range(0.0..1.0), ..Crt::default() };
-    for cathode in &mut crt.cathodes {
-        cathode.cut_off = random.random_range(-0.03..0.12);
-        cathode.aperture = random.random_range(0.6..3.0);
-        cathode.saturation = random.random_range(0.0..0.12);
-        cathode.efficiency = random.random_range(0.6..1.3);
-    }
-    crt
-}
-
 pub fn run() -> Outcome {
-    let (folder, control, mut random) = (tempfile::tempdir()?, Control::default(), ChaCha8Rng::seed_from_u64(4));
+    let (control, mut random) = (Control::default(), ChaCha8Rng::seed_from_u64(4));
     // For each fault: alarms, failures, and right causes with no wrong one beside them.
     let (mut counts, mut most_readings) = ([[0; 3]; FAULTS.len()], 0);
     for display in 0..DISPLAYS {
-        let (crt, setup, gun) = (varied(&mut random), Setup::default(), display % 3);
-        let job = Job {
-            plan: Plan::new([PlanKind::Standard, PlanKind::Quick][display % 2], &setup),
-            setup,
-            warm_up: Some(Duration::ZERO),
-            lender: Default::default(),
-            output: Destination { path: folder.path().join("p.ron"), replace: true },
-            resume: false,
-        };
-        let profile = job.prepare()?.run(&mut Bench::new(crt.clone(), random.random()).rig(), &control, &mut |_| {})?;
+        let (crt, gun) = (sound(display as u64), display % 3);
+        let profile =
+            calibrate(&Bench::new(crt.clone(), random.random()), [PlanKind::Standard, PlanKind::Quick][display % 2])?;
         for ((_, cause, spoil), counts) in FAULTS.iter().zip(&mut counts) {
             let bench = Bench::new(crt.clone(), random.random());
             spoil(&mut bench.room().crt, gun);

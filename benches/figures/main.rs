@@ -2,8 +2,8 @@
 //!
 //! `cargo bench` runs all, and `cargo bench -- NAME` one. A missed target makes the run fail.
 
-mod daily;
 mod calibration;
+mod daily;
 mod displays;
 mod gamma;
 
@@ -15,7 +15,8 @@ use std::process::ExitCode;
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Benchmark = fn() -> Outcome;
 
-const BENCHMARKS: &[(&str, Benchmark)] = &[("gamma", gamma::run), ("calibration", calibration::run), ("daily", daily::run)];
+const BENCHMARKS: &[(&str, Benchmark)] =
+    &[("gamma", gamma::run), ("calibration", calibration::run), ("daily", daily::run)];
 
 /// Figures that are printed beside their targets.
 #[derive(Default)]

@@ -3,6 +3,7 @@
 use std::array::from_fn;
 
 use nalgebra::{DMatrix, DVector};
+use serde::{Deserialize, Serialize};
 
 use super::Purpose;
 use super::signal::{Basis, Point, mean_signal};
@@ -14,12 +15,29 @@ const NOISES: [f64; 13] = [1e-4, 2.5e-4, 5e-4, 7e-4, 1e-3, 1.4e-3, 2e-3, 2.8e-3,
 const USUAL_NOISE: f64 = 2e-3;
 const DRIFTS: [f64; 5] = [0.0, 1e-3, 4e-3, 1.5e-2, 6e-2];
 
+/// The red, green and blue guns' gains at some seconds into a run, relative to their gains at the last.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Gains(pub Vec<(f64, [f64; 3])>);
+
+impl Gains {
+    /// The gains at any time: linear in between, and steady beyond the ends.
+    pub fn at(&self, seconds: f64) -> [f64; 3] {
+        let (before, after) = self.0.split_at(self.0.partition_point(|(time, _)| *time <= seconds));
+        match (before.last(), after.first()) {
+            (Some((start, from)), Some((end, to))) => {
+                from_fn(|gun| from[gun] + (to[gun] - from[gun]) * (seconds - start) / (end - start))
+            }
+            (None, Some((_, first))) => *first,
+            (_, None) => [1.0; 3],
+        }
+    }
+}
+
 /// What the references say.
 #[derive(Clone, Debug)]
 pub(super) struct Drift {
-    pub seconds: Vec<f64>,
-    /// Each gun's gain at each reference, relative to its gain at the last.
-    pub gains: [Vec<f64>; 3],
+    pub gains: Gains,
     /// The references' luminances, on the scale of the gains.
     pub luminances: Vec<f64>,
     /// The luminances less their drift.
@@ -65,27 +83,14 @@ impl Drift {
             residuals: changes.iter().zip(&common).map(|(change, smooth)| change - smooth).collect(),
             unmixing_noise: own.each_ref().map(|own| own.noise),
             end_sd: own.map(|own| own.end_sd.hypot(end_sd)),
-            seconds,
-            gains,
+            gains: Gains(seconds.iter().enumerate().map(|(at, &time)| (time, from_fn(|gun| gains[gun][at]))).collect()),
             noise,
-        })
-    }
-
-    fn gains_at(&self, seconds: f64) -> [f64; 3] {
-        let after = self.seconds.partition_point(|&time| time <= seconds);
-        self.gains.each_ref().map(|gains| match after {
-            _ if after == gains.len() => 1.0,
-            0 => gains[0],
-            _ => {
-                let fraction = (seconds - self.seconds[after - 1]) / (self.seconds[after] - self.seconds[after - 1]);
-                gains[after - 1] + (gains[after] - gains[after - 1]) * fraction
-            }
         })
     }
 
     /// The point as it would have read at the end of the run.
     pub fn undo(&self, point: Point, basis: &Basis) -> Point {
-        let gains = self.gains_at(point.seconds);
+        let gains = self.gains.at(point.seconds);
         let signal = match basis.unmix(point.signal) {
             Some(shares) => basis.mix(from_fn(|gun| shares[gun] / gains[gun])),
             None => basis.ambient + (point.signal - basis.ambient) / gains[1],

@@ -16,6 +16,7 @@ mod uncertainty;
 
 pub use calibration::{Calibration, FitError, calibrate, check_sight};
 pub use cone_matrix::{ConeMatrix, ModelError};
+pub use drift::Gains;
 pub use emission::{Borrowed, Emission, Luminances, Phosphors, Spectra};
 pub use model::{GunModel, Model};
 pub use patch::{Depth, Fill, Gun, Levels, Patch, Region};

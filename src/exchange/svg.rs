@@ -6,7 +6,7 @@ use crate::view::{Chart, Ink, Series, Stroke, tick_text, ticks};
 
 const SIZE: [f64; 2] = [640.0, 400.0];
 /// The plotting area: left and right, then bottom and top.
-const FRAME: [[f64; 2]; 2] = [[70.0, 490.0], [345.0, 35.0]];
+const FRAME: [[f64; 2]; 2] = [[70.0, 475.0], [345.0, 35.0]];
 
 /// Text that stays text inside SVG or HTML.
 pub fn escape(text: &str) -> String {

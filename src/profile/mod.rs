@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::display::checks::{Assumption, Check, Verdict};
 use crate::display::{
-    self, Borrowed, Depth, Fill, FitError, Levels, Model, ModelError, Patch, Phosphors, Reading, Region,
+    self, Borrowed, Depth, Fill, FitError, Gains, Levels, Model, ModelError, Patch, Phosphors, Reading, Region,
 };
 use crate::instrument::Identity;
 use crate::screen::Mode;
@@ -102,6 +102,8 @@ pub struct Profile {
     pub checks: Vec<Check>,
     pub fit_warnings: Vec<String>,
     pub model: Model,
+    /// The drift that was taken out of the readings for the fit. They are stored with it in.
+    pub drift: Gains,
     pub incidents: Vec<Incident>,
     pub readings: Vec<Reading>,
 }
@@ -119,6 +121,7 @@ impl Profile {
             checks: Vec::new(),
             fit_warnings: Vec::new(),
             model,
+            drift: Gains::default(),
             incidents: Vec::new(),
             readings: Vec::new(),
         }
@@ -131,11 +134,11 @@ impl Profile {
         incidents: Vec<Incident>,
         lender: &Phosphors,
     ) -> Result<Self, FitError> {
-        let display::Calibration { model, checks, outliers, warnings } = display::calibrate(&readings, lender)?;
+        let display::Calibration { model, checks, drift, outliers, warnings } = display::calibrate(&readings, lender)?;
         for index in outliers {
             readings[index].rejected = Some(Self::OUTLIER.into());
         }
-        Ok(Self { checks, fit_warnings: warnings, incidents, readings, ..Self::of_model(conditions, model) })
+        Ok(Self { checks, drift, fit_warnings: warnings, incidents, readings, ..Self::of_model(conditions, model) })
     }
 
     /// The display's name, or else the monitor's.

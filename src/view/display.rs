@@ -13,6 +13,7 @@ const LEVEL_AXIS: &str = "Level (0-255)";
 pub fn conditions(profile: &Profile) -> Table {
     let Conditions { date, setup, mode, meter, sync_hz, settle_ms, plan, .. } = &profile.conditions;
     let [x, y] = setup.region.centre.map(|place| place * 100.0);
+    let warming = profile.readings.iter().filter(|reading| reading.purpose == Purpose::WarmUp).count();
     let rejected = profile.readings.iter().filter(|reading| !reading.is_kept()).count();
     let mut table = Table::new("Conditions", &[]);
     table
@@ -26,7 +27,13 @@ pub fn conditions(profile: &Profile) -> Table {
         .fact("Meter", meter)
         .fact("Sync", sync_hz.map_or("none".into(), |hz| format!("{hz:.2} Hz")))
         .fact("Settling", format!("{settle_ms} ms"))
-        .fact("Plan", format!("{plan}: {} readings, {rejected} left out", profile.readings.len()))
+        .fact(
+            "Plan",
+            format!(
+                "{plan}: {} readings, {rejected} left out, and {warming} of the warm-up",
+                profile.readings.len() - warming
+            ),
+        )
         .fact("Notes", &setup.notes);
     table
 }
@@ -121,20 +128,29 @@ pub fn spectra(spectra: &Spectra) -> Chart {
     chart
 }
 
-/// A gun's readings as level and luminance.
-fn ramp(readings: &[Reading], gun: Gun, kept: bool) -> impl Iterator<Item = [f64; 2]> {
+/// A gun's readings as level and `light`, which is given each reading's luminance.
+fn ramp(
+    readings: &[Reading],
+    gun: Gun,
+    kept: bool,
+    light: impl Fn(&Reading, f64) -> f64,
+) -> impl Iterator<Item = [f64; 2]> {
     readings
         .iter()
         .filter(move |reading| reading.purpose == Purpose::Ramp && reading.is_kept() == kept)
         .filter(move |reading| reading.patch.levels.lone_gun() == Some(gun))
-        .filter_map(move |reading| Some([reading.patch.levels.0[gun.index()], reading.light.luminance()?]))
+        .filter_map(move |reading| {
+            Some([reading.patch.levels.0[gun.index()], light(reading, reading.light.luminance()?)])
+        })
 }
 
-/// A gun's readings as level and relative intensity.
+/// A gun's readings as level and relative intensity, less their drift.
 fn relative_ramp(profile: &Profile, gun: Gun, kept: bool) -> impl Iterator<Item = [f64; 2]> {
     let Luminances { guns, white, ambient } = profile.model.luminances();
     let full = guns.map_or(white - ambient, |guns| guns[gun.index()]);
-    ramp(&profile.readings, gun, kept).map(move |[level, luminance]| [level, (luminance - ambient) / full])
+    ramp(&profile.readings, gun, kept, move |reading, luminance| {
+        (luminance - ambient) / full / profile.drift.at(reading.seconds)[gun.index()]
+    })
 }
 
 /// A function of drive at every 8-bit level.
@@ -146,10 +162,10 @@ pub fn along_levels(value: impl Fn(f64) -> f64) -> impl Iterator<Item = [f64; 2]
 pub fn growing_ramps(readings: &[Reading]) -> Chart {
     let mut chart = Chart::new("Ramps so far", LEVEL_AXIS, "Luminance (cd/m²)");
     for gun in Gun::ALL {
-        let mut points: Vec<[f64; 2]> = ramp(readings, gun, true).collect();
+        let mut points: Vec<[f64; 2]> = ramp(readings, gun, true, |_, luminance| luminance).collect();
         points.sort_by(|a, b| a[0].total_cmp(&b[0]));
         chart.add(gun.name(), gun, Stroke::Thin, points.clone()).add(gun.name(), gun, Stroke::Markers, points);
-        chart.add("left out", Ink::Accent, Stroke::Crosses, ramp(readings, gun, false));
+        chart.add("left out", Ink::Accent, Stroke::Crosses, ramp(readings, gun, false, |_, luminance| luminance));
     }
     chart
 }

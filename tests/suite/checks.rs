@@ -175,7 +175,7 @@ fn the_real_viewsonic_adds_up_but_depends_on_its_surround() {
     let of = |assumption| -> &Check { checks.iter().find(|check| check.assumption == assumption).unwrap() };
     let (additivity, surround) = (of(Assumption::PhosphorIndependence), of(Assumption::SpatialIndependence));
     assert!(additivity.verdict == Verdict::Pass && additivity.figure.abs() < 0.0145);
-    assert!(surround.verdict == Verdict::Fail && surround.plot[0].name == "patch 255,255,255");
+    assert!(surround.verdict == Verdict::Fail && surround.plot[0].name == "255,255,255");
     let white = || surround.plot[0].points.iter().map(|point| 1.0 + point[1] / 100.0);
     assert_near(&[white().fold(0.0, f64::max) / white().fold(2.0, f64::min)], &[76.0 / 51.0], 0.02);
 }

@@ -8,7 +8,7 @@ pub(super) use ramps::Ramps;
 
 use super::checks::{self, Check};
 use super::gamma::{GammaError, GammaFit};
-use super::{Gun, GunModel, Light, Model, ModelError, Phosphors, Reading};
+use super::{Gains, Gun, GunModel, Light, Model, ModelError, Phosphors, Reading};
 use crate::colour::Observer;
 
 /// What a run's readings say about the display.
@@ -16,6 +16,8 @@ use crate::colour::Observer;
 pub struct Calibration {
     pub model: Model,
     pub checks: Vec<Check>,
+    /// The drift that was taken out of the readings.
+    pub drift: Gains,
     /// Indices of the readings that lie far off their gun's curve and were left out.
     pub outliers: Vec<usize>,
     /// What a user of the model should know about the fit.
@@ -75,5 +77,11 @@ pub fn calibrate(readings: &[Reading], lender: &Phosphors) -> Result<Calibration
     for (gun, fit) in Gun::ALL.iter().zip(&single_guns.fits) {
         warnings.extend(fit.warnings.iter().map(|warning| format!("{gun} gun: {warning}")));
     }
-    Ok(Calibration { checks, model, outliers: ramps.outliers, warnings })
+    Ok(Calibration {
+        checks,
+        model,
+        drift: ramps.drift.map(|drift| drift.gains).unwrap_or_default(),
+        outliers: ramps.outliers,
+        warnings,
+    })
 }

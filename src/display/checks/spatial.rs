@@ -31,7 +31,7 @@ pub(super) fn surround(ramps: &Ramps) -> Option<Check> {
         let size = (brightest.signal.y - dimmest.signal.y) / scale;
         spans.push((size.copysign(load(brightest) - load(dimmest)), dimmest, brightest));
         let trace = alike().map(|point| (load(point) * 100.0, (point.signal.y - middle) / scale));
-        plot.push(Trace::new(format!("patch {}", first.levels()), first.levels().lone_gun(), trace));
+        plot.push(Trace::new(first.levels().to_string(), first.levels().lone_gun(), trace));
     }
     let (figure, dimmest, brightest) = worst(spans, |span| span.0)?;
     let words = |figure: &str| {

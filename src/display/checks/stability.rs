@@ -6,19 +6,24 @@ use crate::display::{ConeMatrix, Gun, Model};
 
 pub(super) fn drift(ramps: &Ramps) -> Option<Check> {
     let drift = ramps.drift.as_ref()?;
-    let changes = |at: usize| drift.gains.each_ref().map(|gains| 1.0 / gains[at] - 1.0);
+    let gains = &drift.gains.0;
+    let changes = |at: usize| gains[at].1.map(|gain| 1.0 / gain - 1.0);
     let largest = |at: &usize| worst(changes(*at), |change| *change).unwrap_or(0.0);
-    let at = worst(0..drift.seconds.len(), largest)?;
-    let minutes = || drift.seconds.iter().map(|seconds| seconds / 60.0);
+    let at = worst(0..gains.len(), largest)?;
+    let minutes = || gains.iter().map(|(seconds, _)| seconds / 60.0);
     let mut plot = vec![Trace::new("readings", None, minutes().zip(drift.luminances.iter().map(|light| light - 1.0)))];
-    for (gun, gains) in Gun::ALL.into_iter().zip(&drift.gains) {
+    for gun in Gun::ALL {
         plot.push(
-            Trace::new(format!("{gun}, smoothed"), Some(gun), minutes().zip(gains.iter().map(|gain| gain - 1.0)))
-                .line(),
+            Trace::new(
+                format!("{gun}, smoothed"),
+                Some(gun),
+                minutes().zip(gains.iter().map(|(_, gains)| gains[gun.index()] - 1.0)),
+            )
+            .line(),
         );
     }
     // That of a straight line's rise through evenly spaced readings.
-    let sd = drift.noise * (12.0 / (drift.seconds.len() + 3) as f64).sqrt();
+    let sd = drift.noise * (12.0 / (drift.residuals.len() + 3) as f64).sqrt();
     let check = Check::new(Assumption::Drift, largest(&at), sd, |figure| {
         format!("the light changed by {figure} during the run")
     });
@@ -28,9 +33,9 @@ pub(super) fn drift(ramps: &Ramps) -> Option<Check> {
 pub(super) fn repeatability(ramps: &Ramps, model: &Model, matrix: &ConeMatrix) -> Option<Check> {
     /// With fewer references, noise cannot be told from drift.
     const FEWEST: usize = 5;
-    let drift = ramps.drift.as_ref().filter(|drift| drift.seconds.len() >= FEWEST)?;
-    let residuals = drift.seconds.iter().map(|seconds| seconds / 60.0).zip(drift.residuals.iter().copied());
-    let sd = drift.noise / (2.0 * (drift.seconds.len() - 2) as f64).sqrt();
+    let drift = ramps.drift.as_ref().filter(|drift| drift.residuals.len() >= FEWEST)?;
+    let residuals = drift.gains.0.iter().map(|(seconds, _)| seconds / 60.0).zip(drift.residuals.iter().copied());
+    let sd = drift.noise / (2.0 * (drift.residuals.len() - 2) as f64).sqrt();
     let cost = PROBES
         .iter()
         .filter_map(|&probe| model.contrast_sd(matrix, [0.5; 3], probe_intensities(matrix, probe)))

@@ -1,6 +1,6 @@
 //! A [`Chart`] in the window.
 
-use eframe::egui::{Align2, Color32, FontId, Label, RichText, Sense, Shape, Ui, vec2};
+use eframe::egui::{Align2, Color32, FontId, Label, RichText, Sense, Shape, TextStyle, Ui, vec2};
 use egui_plot::{FilledArea, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotUi, Points};
 
 use super::card_with;
@@ -93,6 +93,15 @@ fn legend(ui: &mut Ui, chart: &Chart) {
                 continue;
             }
             seen.push(name);
+            // A sample and its name stay on one line.
+            let width = ui
+                .painter()
+                .layout_no_wrap(name.into(), TextStyle::Small.resolve(ui.style()), Color32::PLACEHOLDER)
+                .size()
+                .x;
+            if ui.available_size_before_wrap().x < width + 26.0 + GAP {
+                ui.end_row();
+            }
             let (sample, _) = ui.allocate_exact_size(vec2(26.0, 14.0), Sense::hover());
             for series in chart.series.iter().filter(|series| series.name == name) {
                 let colour = theme::ink(ui, series.ink);
