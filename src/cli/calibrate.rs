@@ -115,7 +115,7 @@ pub fn run(options: Options, printer: Printer) -> Outcome {
     match options.meter.with_rig(equipment, |rig, control, tell| job.run(rig, control, tell)) {
         Ok(profile) => {
             note(format_args!("saved {}", options.output.display()));
-            show::print(&profile, Observer::default(), printer)
+            show::print(&profile, &Observer::default(), printer)
         }
         Err(error) if journal.exists() => {
             Err(format!("{error}\nEvery reading is kept in {}; --resume goes on from there.", journal.display()).into())

@@ -58,6 +58,6 @@ pub fn run(options: &Options, printer: Printer) -> Outcome {
         causes.map(|cause| format!("  Likely cause: {}\n", cause.to_string().replace(char::is_control, " "))).collect();
     let (source, headline) = (source_line(&profile), view::headline(judgement.verdict));
     let text = format!("{source}{}\n{headline}\n{causes}", view::patches(&judgement));
-    printer.print(with_source(&profile, Observer::default(), fields), &text, &[profile.labels(), notes].concat())?;
+    printer.print(with_source(&profile, &Observer::default(), fields), &text, &[profile.labels(), notes].concat())?;
     if judgement.verdict == Verdict::Fail { Err(Failed.into()) } else { Ok(()) }
 }

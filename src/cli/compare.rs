@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use serde_json::{Map, json};
 
 use super::Outcome;
+use super::observer::ObserverOptions;
 use super::output::{Printer, join};
 use super::show::{source_line, with_source};
-use crate::colour::Observer;
 use crate::display::Gun;
 use crate::profile::{Comparison, Profile, Summary};
 use crate::view::history as view;
@@ -20,19 +20,19 @@ pub struct Options {
     /// Another; their dates say which is the older
     #[arg(value_name = "B.ron")]
     second: PathBuf,
-    /// Whose cones
-    #[arg(long, value_enum, default_value_t)]
-    observer: Observer,
+    #[command(flatten)]
+    observer: ObserverOptions,
 }
 
 pub fn run(options: &Options, printer: Printer) -> Outcome {
+    let observer = &options.observer.observer()?;
     let (first, second) = (Profile::load(&options.first)?, Profile::load(&options.second)?);
     let comparison = Comparison::new(&first, &second);
     let [older, newer] = [comparison.older, comparison.newer].map(|profile| {
         Summary::of(profile, if std::ptr::eq(profile, &first) { &options.first } else { &options.second })
     });
     let side = |profile: &Profile, summary: &Summary| {
-        let mut fields = with_source(profile, options.observer, json!(summary));
+        let mut fields = with_source(profile, observer, json!(summary));
         fields["path"] = summary.path.to_string_lossy().into();
         fields
     };
@@ -43,7 +43,7 @@ pub fn run(options: &Options, printer: Printer) -> Outcome {
         "gun_changes": older.luminance.guns.zip(newer.luminance.guns)
             .map(|(old, new)| [0, 1, 2].map(|gun| new[gun] / old[gun] - 1.0)),
         "curve_differences": Gun::ALL.map(|gun| comparison.largest_curve_difference(gun)),
-        "stimuli": comparison.stimuli(options.observer).ok(),
+        "stimuli": comparison.stimuli(observer).ok(),
         "changed_conditions": changed.map(|row| (row[0].clone(), json!(row[1]))).collect::<Map<_, _>>(),
     });
     let text = format!(
@@ -52,7 +52,7 @@ pub fn run(options: &Options, printer: Printer) -> Outcome {
         source_line(comparison.older).trim_end(),
         newer.path.display(),
         source_line(comparison.newer),
-        join(&view::comparison(comparison, options.observer))
+        join(&view::comparison(comparison, observer))
     );
     printer.print(fields, &text, &comparison.warnings())
 }

@@ -22,7 +22,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, printer: Printer) -> Outcome {
-    let (profile, observer) = (options.source.load()?, options.source.observer);
+    let (profile, observer) = (options.source.load()?, &options.source.observer()?);
     let palette = Palette::new(&profile.model, observer, profile.depth(), options.background)?;
     let stimulus = palette.isolate(Contrast(options.contrast))?;
     let fields = json!({

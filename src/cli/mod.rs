@@ -10,6 +10,7 @@ mod isolate;
 mod keyboard;
 mod measure;
 mod meter;
+mod observer;
 mod output;
 mod plan;
 mod predict;
@@ -25,7 +26,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 /// What a command returns: an error's message goes to standard error, and the exit code is 1.
-type Outcome = Result<(), Box<dyn std::error::Error + Send + Sync>>;
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 #[derive(Parser)]
 #[command(version, about)]

@@ -23,7 +23,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, printer: Printer) -> Outcome {
-    let (profile, observer) = (options.source.load()?, options.source.observer);
+    let (profile, observer) = (options.source.load()?, &options.source.observer()?);
     let levels = levels_of(options.codes, profile.depth())?;
     let model = &profile.model;
     let luminance = model.luminance(levels).ok_or("only greys were measured, so only greys can be predicted")?;

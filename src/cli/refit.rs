@@ -43,5 +43,5 @@ pub fn run(options: Options, printer: Printer) -> Outcome {
     }
     profile.save(&output)?;
     note(format_args!("saved {}", output.path.display()));
-    show::print(&profile, Observer::default(), printer)
+    show::print(&profile, &Observer::default(), printer)
 }

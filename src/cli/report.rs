@@ -29,9 +29,10 @@ pub fn run(Options { source, output, force }: Options, printer: Printer) -> Outc
     if path.canonicalize().is_ok_and(|path| source.profile.canonicalize().is_ok_and(|profile| profile == path)) {
         return Err(format!("{} is the profile itself: choose another name for its report", path.display()).into());
     }
-    Destination { path: path.clone(), replace: force }.write(report::render(&profile, source.observer).as_bytes())?;
+    let observer = &source.observer()?;
+    Destination { path: path.clone(), replace: force }.write(report::render(&profile, observer).as_bytes())?;
     note(format_args!("saved {}", path.display()));
-    let methods = methods::paragraph(&profile, source.observer);
+    let methods = methods::paragraph(&profile, observer);
     let fields = json!({ "output": path.to_string_lossy(), "methods": methods });
-    printer.print(with_source(&profile, source.observer, fields), &methods, &profile.warnings())
+    printer.print(with_source(&profile, observer, fields), &methods, &profile.warnings())
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Map, Value, json};
 
 use super::Outcome;
+use super::observer::ObserverOptions;
 use super::output::{Printer, join};
 use crate::colour::{Observer, Xyz};
 use crate::display::checks::Check;
@@ -18,19 +19,22 @@ pub struct ProfileOptions {
     /// The display's profile
     #[arg(value_name = "P.ron")]
     pub profile: PathBuf,
-    /// Whose cones
-    #[arg(long, value_enum, default_value_t)]
-    pub observer: Observer,
+    #[command(flatten)]
+    observer: ObserverOptions,
 }
 
 impl ProfileOptions {
     pub fn load(&self) -> Result<Profile, ProfileError> {
         Profile::load(&self.profile)
     }
+
+    pub fn observer(&self) -> Outcome<Observer> {
+        self.observer.observer()
+    }
 }
 
 /// The fields that say where a result comes from, followed by the result's own.
-pub fn with_source(profile: &Profile, observer: Observer, fields: Value) -> Value {
+pub fn with_source(profile: &Profile, observer: &Observer, fields: Value) -> Value {
     let mut all = json!({
         "display": profile.name(),
         "date": profile.conditions.date,
@@ -50,10 +54,10 @@ pub fn source_line(profile: &Profile) -> String {
 }
 
 pub fn run(options: &ProfileOptions, printer: Printer) -> Outcome {
-    print(&options.load()?, options.observer, printer)
+    print(&options.load()?, &options.observer()?, printer)
 }
 
-pub fn print(profile: &Profile, observer: Observer, printer: Printer) -> Outcome {
+pub fn print(profile: &Profile, observer: &Observer, printer: Printer) -> Outcome {
     let model = &profile.model;
     let spectra = model.spectra().ok();
     let matrix = spectra.map(|_| model.cone_matrix(observer)).transpose()?;

@@ -1,15 +1,13 @@
 //! Whose cones a value belongs to.
 
 use std::fmt;
-use std::sync::LazyLock;
-
-use serde::{Deserialize, Serialize};
+use std::sync::{Arc, LazyLock};
 
 use super::{Excitation, Spectrum, Tabulated};
 
-/// A set of cone fundamentals: for energy, at the cornea, each scaled to a peak of 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-pub enum Observer {
+/// The published observers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Standard {
     /// Stockman-Sharpe 2° (CIE 2006)
     #[default]
     #[value(name = "ss2")]
@@ -22,7 +20,7 @@ pub enum Observer {
     SmithPokorny,
 }
 
-impl Observer {
+impl Standard {
     pub const ALL: [Self; 3] = [Self::StockmanSharpe2, Self::StockmanSharpe10, Self::SmithPokorny];
 
     fn table(self) -> &'static Tabulated {
@@ -38,18 +36,42 @@ impl Observer {
             Self::SmithPokorny => &SP,
         }
     }
+}
 
-    /// The L, M and S sensitivities: the columns of B.
-    pub fn fundamentals(self) -> &'static [Spectrum; 3] {
-        &self.table().0
+/// A set of cone fundamentals: for energy, at the cornea, each scaled to a peak of 1. Clones are cheap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Observer(Arc<Standard>);
+
+impl From<Standard> for Observer {
+    fn from(standard: Standard) -> Self {
+        Self(Arc::new(standard))
     }
+}
 
-    pub fn excitation(self, light: &Spectrum) -> Excitation {
-        Excitation(self.table().respond(light))
+impl Default for Observer {
+    fn default() -> Self {
+        Standard::default().into()
     }
 }
 
 impl fmt::Display for Observer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl Observer {
+    /// The L, M and S sensitivities: the columns of B.
+    pub fn fundamentals(&self) -> &[Spectrum; 3] {
+        &self.0.table().0
+    }
+
+    pub fn excitation(&self, light: &Spectrum) -> Excitation {
+        Excitation(self.0.table().respond(light))
+    }
+}
+
+impl fmt::Display for Standard {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::StockmanSharpe2 => "Stockman-Sharpe 2°",

@@ -99,7 +99,7 @@ impl Model {
     }
 
     /// H = BᵀM for an observer.
-    pub fn cone_matrix(&self, observer: Observer) -> Result<ConeMatrix, ModelError> {
+    pub fn cone_matrix(&self, observer: &Observer) -> Result<ConeMatrix, ModelError> {
         let Spectra { guns, ambient, .. } = self.spectra()?;
         let columns = guns.each_ref().map(|gun| observer.excitation(gun).0);
         ConeMatrix::new(from_fn(|cone| from_fn(|gun| columns[gun][cone])), observer.excitation(ambient))

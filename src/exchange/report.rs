@@ -10,7 +10,7 @@ use crate::view::{Chart, Table, checks, display as view, methods};
 /// The rows of spectra that fit on a printed page.
 const ROWS_PER_PAGE: usize = 51;
 
-pub fn render(profile: &Profile, observer: Observer) -> String {
+pub fn render(profile: &Profile, observer: &Observer) -> String {
     let (model, caption) = (&profile.model, view::caption(profile));
     let figure = |chart: &Chart| format!("<figure>{}</figure>", svg::render(chart, &caption));
     let mut charts = vec![view::curves(profile), view::residuals(profile)];

@@ -44,7 +44,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// The older profile's L-, M- and S-cone steps on its half-light background, made smaller where its gamut demands.
-    pub fn stimuli(&self, observer: Observer) -> Result<Vec<StimulusShift>, StimulusError> {
+    pub fn stimuli(&self, observer: &Observer) -> Result<Vec<StimulusShift>, StimulusError> {
         let depth = self.older.depth();
         let then = Palette::new(&self.older.model, observer, depth, None)?;
         let now = Palette::new(&self.newer.model, observer, depth, Some(then.background()))?;

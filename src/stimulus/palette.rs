@@ -15,7 +15,7 @@ use crate::display::{ConeMatrix, Depth, Levels, Model, Spectra};
 /// use isocone::stimulus::Palette;
 ///
 /// let model = Model::ideal(2.2);
-/// let palette = Palette::new(&model, Observer::default(), Depth::EIGHT, None)?;
+/// let palette = Palette::new(&model, &Observer::default(), Depth::EIGHT, None)?;
 /// assert_eq!(palette.background(), [186, 186, 186]);
 /// assert_eq!(palette.isolate(Contrast([0.1, 0.0, 0.0]))?.codes, [228, 179, 186]);
 /// # Ok::<(), isocone::stimulus::StimulusError>(())
@@ -47,7 +47,7 @@ impl<'a> Palette<'a> {
     /// Without a `background`, every gun is at half its light.
     pub fn new(
         model: &'a Model,
-        observer: Observer,
+        observer: &Observer,
         depth: Depth,
         background: Option<[u16; 3]>,
     ) -> Result<Self, StimulusError> {
@@ -60,7 +60,7 @@ impl<'a> Palette<'a> {
             None => Ok(Self {
                 model,
                 spectra: model.spectra()?,
-                observer,
+                observer: observer.clone(),
                 matrix,
                 depth,
                 background,
@@ -72,6 +72,36 @@ impl<'a> Palette<'a> {
 
     pub fn background(&self) -> [u16; 3] {
         self.background
+    }
+
+    pub fn model(&self) -> &'a Model {
+        self.model
+    }
+
+    pub fn spectra(&self) -> &'a Spectra {
+        self.spectra
+    }
+
+    pub fn observer(&self) -> &Observer {
+        &self.observer
+    }
+
+    pub fn matrix(&self) -> &ConeMatrix {
+        &self.matrix
+    }
+
+    pub fn depth(&self) -> Depth {
+        self.depth
+    }
+
+    /// The guns' relative intensities at the background's codes.
+    pub fn background_intensities(&self) -> [f64; 3] {
+        self.intensities
+    }
+
+    /// The background's excitations, the ambient's included.
+    pub fn background_excitation(&self) -> Excitation {
+        self.excitation
     }
 
     /// The luminance of some codes, in cd/m².

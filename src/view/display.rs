@@ -80,7 +80,7 @@ pub fn power_laws(model: &Model) -> Table {
 }
 
 /// H and its inverse.
-pub fn matrices(profile: &Profile, matrix: &ConeMatrix, observer: Observer) -> [Table; 2] {
+pub fn matrices(profile: &Profile, matrix: &ConeMatrix, observer: &Observer) -> [Table; 2] {
     let guns = Gun::ALL.map(Gun::name);
     let fill = |title: String, columns: [&str; 3], names: [&str; 3], rows: [[f64; 3]; 3]| {
         let mut table = Table::new(estimated(&title, profile), &["", columns[0], columns[1], columns[2]]);

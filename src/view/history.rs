@@ -46,7 +46,7 @@ pub fn curve_differences(comparison: Comparison) -> Chart {
 }
 
 /// The figures, the stimuli and the conditions that changed.
-pub fn comparison(comparison: Comparison, observer: Observer) -> [Table; 3] {
+pub fn comparison(comparison: Comparison, observer: &Observer) -> [Table; 3] {
     [figures(comparison), stimuli(comparison, observer), changed_conditions(comparison)]
 }
 
@@ -86,7 +86,7 @@ fn figures(comparison: Comparison) -> Table {
     table
 }
 
-fn stimuli(comparison: Comparison, observer: Observer) -> Table {
+fn stimuli(comparison: Comparison, observer: &Observer) -> Table {
     let title = titled("The older profile's stimuli, contrast in %", comparison);
     match comparison.stimuli(observer) {
         Ok(shifts) => {

@@ -11,7 +11,7 @@ use crate::screen::VideoTable;
 pub const LEFT_TO_THE_AUTHOR: &str = "Add what a calibration cannot know: the viewing distance, the stimuli's size, \
     place and timing, any dithering, the observers' ages, and the contrasts asked for and measured.";
 
-pub fn paragraph(profile: &Profile, observer: Observer) -> String {
+pub fn paragraph(profile: &Profile, observer: &Observer) -> String {
     let simulated = profile.is_simulated().then(|| "SIMULATED: these figures describe no real display.".to_owned());
     let parts = [display(profile), measurement(profile), light(profile), cones(profile, observer), checks(profile)];
     let sentences: Vec<String> = simulated.into_iter().chain(parts.into_iter().flatten()).collect();
@@ -98,7 +98,7 @@ fn light(profile: &Profile) -> Vec<String> {
     sentences
 }
 
-fn cones(profile: &Profile, observer: Observer) -> Vec<String> {
+fn cones(profile: &Profile, observer: &Observer) -> Vec<String> {
     let Ok(background) = profile.model.light(profile.conditions.setup.background) else {
         return vec!["No spectra were recorded, so cone excitations are unknown.".into()];
     };

@@ -15,7 +15,7 @@ pub fn codes(palette: &Palette, stimulus: &Stimulus) -> Table {
     table
 }
 
-pub fn contrasts(palette: &Palette, stimulus: &Stimulus, observer: Observer) -> Table {
+pub fn contrasts(palette: &Palette, stimulus: &Stimulus, observer: &Observer) -> Table {
     let mut table = Table::new(format!("Cone contrast in %, {observer}"), &["", "L", "M", "S", "pooled"]);
     for (name, contrast) in [("asked", stimulus.asked), ("achieved", stimulus.achieved)] {
         let pooled = format!("{:.3}", contrast.pooled() * 100.0);

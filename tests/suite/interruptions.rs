@@ -137,7 +137,7 @@ fn a_colorimeter_or_a_photometer_gives_an_estimate_of_h() {
     let lender = Phosphors::default();
     let lender =
         Phosphors { guns: lender.guns.each_ref().map(|gun| gun.map(|nm, _| 3.0 * gun.at(nm - 2.0))), ..lender };
-    let h = |model: &isocone::display::Model| model.cone_matrix(Observer::default()).unwrap().rows().concat();
+    let h = |model: &isocone::display::Model| model.cone_matrix(&Observer::default()).unwrap().rows().concat();
     let colorimeter: fn(Xyz) -> Light = Light::Tristimulus;
     for (meter, tolerance) in [(colorimeter, 0.0006), (|xyz| Light::Luminance(xyz.luminance()), 0.007)] {
         let mut readings = measured.readings.clone();

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use isocone::colour::{Observer, Spectrum};
+use isocone::colour::{Observer, Spectrum, Standard};
 use isocone::sim::emulator::{self, Spot};
 use nalgebra::{DMatrix, DVector};
 use serde_json::Value;
@@ -105,7 +105,7 @@ fn calibrate(truth: &Truth) -> [f64; 3] {
     let curves = worst(&flatten(&shown["intensity"]), &truth.intensity.concat(), |got, true_| got - true_);
     let [background, stimulus] = ["background", "stimulus"].map(|field| {
         let codes = serde_json::from_value(isolated[field].clone()).unwrap();
-        Observer::StockmanSharpe2.excitation(&truth.light(&[codes])).0
+        Observer::from(Standard::StockmanSharpe2).excitation(&truth.light(&[codes])).0
     });
     let contrast = [0, 1, 2].map(|cone| stimulus[cone] / background[cone] - 1.0);
     let cones = worst(&contrast, &[0.0, 0.0, 0.5], |got, wanted| got - wanted);

@@ -65,7 +65,7 @@ pub fn calibrate(readings: &[Reading], lender: &Phosphors) -> Result<Calibration
     });
     let spectra = spectra::measured(readings, &ramps).or_else(|| spectra::borrowed(&ramps.basis, lender));
     let model = Model { guns, emission: spectra.ok_or(ModelError::Singular)?.into() };
-    let checks = checks::run(readings, &single_guns, &model, &model.cone_matrix(Observer::default())?);
+    let checks = checks::run(readings, &single_guns, &model, &model.cone_matrix(&Observer::default())?);
 
     let mut warnings = Vec::new();
     if !ramps.points.iter().any(|point| point.is_black()) {

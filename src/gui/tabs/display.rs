@@ -53,7 +53,7 @@ impl View for Display {
 fn actions(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {
     let path = std::path::absolute(&workspace.profile_path).unwrap_or_default();
     if ui.button("Save report…").on_hover_text("One HTML page with everything, ready to print").clicked() {
-        let page = report::render(profile, workspace.observer);
+        let page = report::render(profile, &workspace.observer);
         workspace.prompt =
             Some(Prompt::save("the report", &path.with_extension("html"), move |to, _| Ok(to.write(page.as_bytes())?)));
     }
@@ -74,7 +74,7 @@ fn actions(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {
 
 fn methods_page(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {
     observer_field(ui, workspace);
-    let text = methods::paragraph(profile, workspace.observer);
+    let text = methods::paragraph(profile, &workspace.observer);
     let copy = |ui: &mut Ui| {
         if ui.small_button("Copy").clicked() {
             ui.ctx().copy_text(text.clone());
@@ -99,8 +99,8 @@ fn model_page(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {
     });
     observer_field(ui, workspace);
     let mut tables = Vec::new();
-    match model.cone_matrix(workspace.observer) {
-        Ok(matrix) => tables.extend(view::matrices(profile, &matrix, workspace.observer)),
+    match model.cone_matrix(&workspace.observer) {
+        Ok(matrix) => tables.extend(view::matrices(profile, &matrix, &workspace.observer)),
         Err(error) => widgets::error(ui, &error.to_string()),
     }
     tables.extend([view::conditions(profile), view::left_out(&profile.readings)]);

@@ -125,7 +125,7 @@ impl HistoryPanel {
 
 fn compare(ui: &mut Ui, workspace: &mut Workspace, comparison: Comparison) {
     comparison.warnings().iter().for_each(|warning| widgets::warning(ui, warning));
-    let [figures, stimuli, conditions] = view::comparison(comparison, workspace.observer);
+    let [figures, stimuli, conditions] = view::comparison(comparison, &workspace.observer);
     widgets::flow(ui, 3, |ui, index| match index {
         0 => widgets::chart(ui, &view::curve_differences(comparison), workspace),
         1 => widgets::table(ui, &figures),

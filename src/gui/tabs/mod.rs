@@ -12,7 +12,7 @@ use std::sync::Arc;
 use eframe::egui::{self, Ui};
 
 use super::{Workspace, widgets};
-use crate::colour::Observer;
+use crate::colour::{Observer, Standard};
 use crate::profile::Profile;
 
 /// The tabs, in the order of the work.
@@ -78,6 +78,6 @@ fn require_profile(ui: &mut Ui, workspace: &mut Workspace) -> Option<Arc<Profile
 
 fn observer_field(ui: &mut Ui, workspace: &mut Workspace) {
     widgets::field(ui, "Observer", "Whose cones: use 10° for fields over 4°", |ui| {
-        widgets::choice(ui, &mut workspace.observer, Observer::ALL, Observer::to_string)
+        widgets::choice(ui, &mut workspace.observer, Standard::ALL.map(Observer::from), Observer::to_string)
     });
 }

@@ -29,7 +29,7 @@ impl Default for Stimuli {
 impl View for Stimuli {
     fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let Some(profile) = require_profile(ui, workspace) else { return };
-        let palette = Palette::new(&profile.model, workspace.observer, profile.depth(), self.background);
+        let palette = Palette::new(&profile.model, &workspace.observer, profile.depth(), self.background);
         widgets::form(ui, |ui| {
             card(ui, "Background", |ui| self.background_form(ui, &profile));
             card(ui, "Stimulus", |ui| {
@@ -44,7 +44,7 @@ impl View for Stimuli {
             match palette.and_then(|palette| Ok((palette.isolate(self.contrast)?, palette))) {
                 Ok((stimulus, palette)) => {
                     widgets::table(ui, &view::codes(&palette, &stimulus));
-                    widgets::table(ui, &view::contrasts(&palette, &stimulus, workspace.observer));
+                    widgets::table(ui, &view::contrasts(&palette, &stimulus, &workspace.observer));
                     widgets::table(ui, &view::limits(&palette, &stimulus));
                     preview(ui, [palette.background(), stimulus.codes], profile.depth());
                 }
