@@ -54,7 +54,7 @@ fn mean_square(model: &Model, bench: &Bench) -> f64 {
 
 /// For stimuli of several sizes, whether each cone's true contrast is within 1.96 SD of `achieved`.
 fn contrasts_covered(profile: &Profile, bench: &Bench) -> Outcome<Vec<bool>> {
-    let palette = Palette::new(&profile.model, Observer::default(), Depth::EIGHT, None)?;
+    let palette = Palette::new(&profile.model, &Observer::default(), Depth::EIGHT, None)?;
     let cones = |codes| Observer::default().excitation(&truth(bench, Levels::from_codes(codes, Depth::EIGHT)));
     let mut covered = Vec::new();
     for asked in PROBES.iter().flat_map(|probe| [1.0, -0.7, 0.2].map(|scale| probe.scaled(scale))) {

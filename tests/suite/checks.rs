@@ -57,7 +57,7 @@ fn the_cost_of_a_weak_supply_is_its_true_error() {
     use isocone::colour::Observer;
     let crt = Crt { supply_sag: 0.15, ..Crt::default() };
     let profile = standard(crt.clone());
-    let palette = isocone::stimulus::Palette::new(&profile.model, Observer::default(), profile.depth(), None).unwrap();
+    let palette = isocone::stimulus::Palette::new(&profile.model, &Observer::default(), profile.depth(), None).unwrap();
     let cones = |codes| {
         Observer::default()
             .excitation(&crt.light(&Setup::default().patch(Levels::from_codes(codes, profile.depth())), 0.0))
