@@ -1,11 +1,13 @@
 //! The user's choice of meter, turned into a [`Rig`]. The window and the command line share it.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
 use crate::cancel::Cancel;
 use crate::instrument::manual::Keypad;
-use crate::instrument::{DRIVERS, Driver, Meter};
+use crate::instrument::{DRIVERS, Driver, Meter, Options, Unit};
+use crate::profile::Origin;
 use crate::screen::{ExternalScreen, Loan, NoScreen, Screen, TableChoice};
 use crate::session::{Plan, Rig, RunError};
 use crate::sim::{Bench, Crt};
@@ -43,6 +45,11 @@ impl Instrument {
         }
     }
 
+    /// Whether only the user can say what unit it is set to.
+    pub fn hides_unit(self) -> bool {
+        matches!(self, Self::Serial(driver) if driver.hides_unit())
+    }
+
     pub fn is_real(self) -> bool {
         !matches!(self, Self::Simulated)
     }
@@ -58,7 +65,14 @@ impl FromStr for Instrument {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        Self::all().find(|instrument| instrument.name().eq_ignore_ascii_case(&name.replace('-', ""))).ok_or_else(|| {
+        let name = name.replace(['-', ' '], "").to_lowercase();
+        let name = match name.as_str() {
+            "specbos1211" => "specbos",
+            "colorcal2" => "colorcal",
+            "cs2000a" => "cs2000",
+            other => other,
+        };
+        Self::all().find(|instrument| instrument.name() == name).ok_or_else(|| {
             format!("the instruments are {}", Self::all().map(Self::name).collect::<Vec<_>>().join(", "))
         })
     }
@@ -81,6 +95,10 @@ pub enum Output {
 pub struct Equipment {
     pub instrument: Instrument,
     pub port: String,
+    /// The unit that the meter is set to, for one that hides it.
+    pub unit: Option<Unit>,
+    /// Where to log the bytes on the port.
+    pub trace: Option<PathBuf>,
     pub output: Output,
     /// `None` until the user has chosen.
     pub video_table: Option<TableChoice>,
@@ -95,6 +113,8 @@ impl Default for Equipment {
         Self {
             instrument: Instrument::Simulated,
             port: String::new(),
+            unit: None,
+            trace: None,
             output: Output::Monitor,
             video_table: None,
             refresh_hz: None,
@@ -108,6 +128,11 @@ impl Equipment {
     /// Whether the rig must be given a patch window with [`Self::attach`].
     pub fn needs_patch_window(&self) -> bool {
         self.instrument.is_real() && self.output == Output::Monitor
+    }
+
+    /// Whether the user is there to state the meter's unit, and has yet to.
+    pub fn needs_unit(&self) -> bool {
+        self.instrument.hides_unit() && self.attended && self.unit.is_none()
     }
 
     /// Connects the meter, and an external screen if there is one. `keypad` serves a manual meter.
@@ -124,7 +149,17 @@ impl Equipment {
                     driver.title
                 )));
             }
-            Instrument::Serial(driver) => driver.connect(self.port.trim(), cancel)?,
+            Instrument::Serial(driver) if self.needs_unit() => {
+                return Err(RunError::Setup(format!(
+                    "the {} does not tell whether it is set to cd/m² or fL: look at its switch, and state the unit",
+                    driver.title
+                )));
+            }
+            Instrument::Serial(driver) => driver.connect_with(
+                self.port.trim(),
+                &Options { unit: self.unit, trace: self.trace.clone() },
+                cancel,
+            )?,
             Instrument::Manual => Box::new(keypad.clone()),
         };
         let screen: Box<dyn Screen> = match &self.output {
@@ -132,7 +167,8 @@ impl Equipment {
             Output::Monitor | Output::Nothing => Box::new(NoScreen),
         };
         let attended = self.attended && self.output != Output::Nothing;
-        Ok(Rig { settle, refresh_hz, attended, ..Rig::new(meter, screen) })
+        let origin = if meter.identity().is_emulated() { Origin::Simulated } else { Origin::Measured };
+        Ok(Rig { settle, refresh_hz, attended, origin, ..Rig::new(meter, screen) })
     }
 
     /// Borrows the monitor under a patch window for the rig. `ask` is the last resort for a choice of table.

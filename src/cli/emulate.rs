@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
 use super::Outcome;
 use super::output::{Printer, note};
 use crate::cancel::Cancel;
+use crate::equipment::Instrument;
 use crate::sim::Crt;
 use crate::sim::emulator::{self, LightSource, Pty};
 
@@ -16,8 +16,8 @@ const GREY: [u8; 3] = [186; 3];
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The meter to emulate
-    #[arg(value_parser = PossibleValuesParser::new(emulator::MODELS.iter().map(|model| model.name)))]
+    /// The meter to emulate, as `isocone instruments` names it
+    #[arg(value_parser = serial_meter)]
     name: String,
     /// The pixel of the X display to aim at [default: the middle of the screen]
     #[cfg(target_os = "linux")]
@@ -26,6 +26,16 @@ pub struct Arguments {
     /// See a steady colour, whatever is on the screen
     #[arg(long, value_name = "R,G,B", value_parser = whole_numbers::<u8, 3>)]
     levels: Option<[u8; 3]>,
+}
+
+fn serial_meter(name: &str) -> Result<String, String> {
+    match name.parse() {
+        Ok(Instrument::Serial(driver)) => Ok(driver.name.into()),
+        _ => Err(format!(
+            "the emulators are {}",
+            Vec::from_iter(emulator::MODELS.iter().map(|model| model.name)).join(", ")
+        )),
+    }
 }
 
 fn whole_numbers<T: FromStr<Err: Display>, const N: usize>(text: &str) -> Result<[T; N], String> {

@@ -9,6 +9,7 @@ use super::{Outcome, values};
 use crate::colour::Observer;
 use crate::display::{Levels, Light};
 use crate::equipment::{Equipment, Output};
+use crate::profile::Origin;
 use crate::view;
 
 #[derive(clap::Args)]
@@ -25,10 +26,9 @@ pub struct Options {
 pub fn run(options: &Options, printer: Printer) -> Outcome {
     let chosen = options.meter.equipment();
     let equipment = if options.levels.is_some() { chosen } else { Equipment { output: Output::Nothing, ..chosen } };
-    let simulated = !equipment.instrument.is_real();
     let patch = options.patch.setup().patch(options.levels.map_or(Levels::WHITE, Levels));
-    let (light, meter) = options.meter.with_rig(equipment, move |rig, control, tell| {
-        Ok((rig.read_once(patch, control, tell)?, rig.meter.identity()))
+    let (light, meter, simulated) = options.meter.with_rig(equipment, move |rig, control, tell| {
+        Ok((rig.read_once(patch, control, tell)?, rig.meter.identity(), rig.origin == Origin::Simulated))
     })?;
     let fields = json!({
         "meter": meter,
@@ -40,6 +40,7 @@ pub fn run(options: &Options, printer: Printer) -> Outcome {
         "lms": light.spectrum().map(|spectrum| Observer::default().excitation(spectrum)),
         "spectrum": light.spectrum(),
     });
-    let warnings = Vec::from_iter(simulated.then(|| "simulated display: this reading is of no real screen".into()));
+    let mut warnings = Vec::from_iter(simulated.then(|| "simulated display: this reading is of no real screen".into()));
+    warnings.extend(meter.caveats.iter().cloned());
     printer.print(fields, &view::display::reading(&light, &meter).to_string(), &warnings)
 }

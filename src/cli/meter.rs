@@ -1,11 +1,13 @@
 //! The options of every command that measures, and the rig that they describe.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::keyboard::Keyboard;
 use super::output::note;
 use super::values;
 use crate::equipment::{Equipment, Instrument, Output};
+use crate::instrument::Unit;
 use crate::instrument::manual::Keypad;
 use crate::screen::{Screen, TableChoice};
 use crate::session::{Control, Event, Rig, RunError, Work};
@@ -20,6 +22,12 @@ pub struct MeterOptions {
     /// The meter's serial port, such as /dev/ttyUSB0 or COM3
     #[arg(long, value_name = "PATH")]
     port: Option<String>,
+    /// The unit that a CS-100A is set to; other meters tell, or are told
+    #[arg(long, value_enum, ignore_case = true)]
+    unit: Option<Unit>,
+    /// Log every byte to and from the meter; an earlier trace is added to
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
     /// The monitor for the patch, counted from 0; needed when there are several
     #[arg(long, value_name = "N")]
     monitor: Option<usize>,
@@ -52,6 +60,8 @@ impl MeterOptions {
         Equipment {
             instrument: self.instrument,
             port: self.port.clone().unwrap_or_default(),
+            unit: self.unit,
+            trace: self.trace.clone(),
             output: self.screen.clone().map_or(Output::Monitor, Output::External),
             video_table: self.video_table,
             refresh_hz: self.refresh,
@@ -61,7 +71,13 @@ impl MeterOptions {
     }
 
     /// Sets the rig up and lends it to `work`. A signal stops the work in good order.
-    pub fn with_rig<T: Send + 'static>(&self, equipment: Equipment, work: impl Work<T>) -> Result<T, RunError> {
+    pub fn with_rig<T: Send + 'static>(&self, mut equipment: Equipment, work: impl Work<T>) -> Result<T, RunError> {
+        if self.unit == Some(Unit::FootLamberts) && !equipment.instrument.hides_unit() {
+            return Err(RunError::Setup("--unit fL is only for the cs100a; other readings are taken in cd/m²".into()));
+        }
+        if equipment.needs_unit() {
+            equipment.unit = ask_unit();
+        }
         let (control, keypad) = (Control::default(), Keypad::default());
         let on_signal = control.clone();
         ctrlc::set_handler(move || on_signal.stop()).map_err(|error| RunError::Setup(error.to_string()))?;
@@ -100,6 +116,14 @@ impl MeterOptions {
     ) -> Result<T, RunError> {
         Err(RunError::Setup("this build has no patch window: use --screen, or build with the gui feature".into()))
     }
+}
+
+/// Asks until the answer is a unit, or the input ends.
+fn ask_unit() -> Option<Unit> {
+    let ask = || note("Which unit is the meter's switch set to? Type \"cd/m2\" or \"fL\", or use --unit:");
+    ask();
+    let parse = |line: String| clap::ValueEnum::from_str(line.trim(), true).inspect_err(|_| ask()).ok();
+    std::io::stdin().lines().map_while(Result::ok).find_map(parse)
 }
 
 /// Tells the terminal how a run is going.

@@ -6,6 +6,7 @@ mod compare;
 #[cfg(unix)]
 mod emulate;
 mod fit;
+mod instruments;
 mod isolate;
 mod keyboard;
 mod measure;
@@ -47,6 +48,8 @@ enum Command {
     Calibrate(Box<calibrate::Options>),
     /// Save a plan, to edit it or to run it again
     Plan(plan::Options),
+    /// List the meters, and the serial ports without opening any
+    Instruments,
     /// Take one reading
     Measure(Box<measure::Options>),
     /// Print a profile: light, curves, H and checks
@@ -94,6 +97,7 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Gui(options)) => window::run(options),
         Some(Command::Calibrate(options)) => calibrate::run(*options, printer),
         Some(Command::Plan(options)) => plan::run(options, printer),
+        Some(Command::Instruments) => instruments::run(printer),
         Some(Command::Measure(options)) => measure::run(&options, printer),
         Some(Command::Show(options)) => show::run(&options, printer),
         Some(Command::Check(options)) => check::run(&options, printer),

@@ -7,6 +7,7 @@ use eframe::egui::{DragValue, TextEdit, Ui};
 use super::patch::Monitor;
 use super::widgets::{card, choice, field, optional};
 use crate::equipment::{Equipment, Instrument, Output};
+use crate::instrument::{Unit, ports};
 use crate::screen::TableChoice;
 
 /// An entry of the list of monitors.
@@ -99,11 +100,33 @@ impl Station {
         });
     }
 
+    fn serial_ui(&mut self, ui: &mut Ui) {
+        const LIST_WIDTH: f32 = 48.0;
+        let equipment = &mut self.equipment;
+        field(ui, "Port", "The meter's serial port", |ui| {
+            let typed = TextEdit::singleline(&mut equipment.port).hint_text("/dev/ttyUSB0, COM3");
+            let response = ui.add(typed.desired_width(ui.available_width() - LIST_WIDTH));
+            ui.menu_button("List", |ui| port_list(ui, &mut equipment.port));
+            response
+        });
+        if equipment.instrument.hides_unit() {
+            field(ui, "Unit", "This meter does not tell its unit. Look at its switch.", |ui| {
+                choice(ui, &mut equipment.unit, [Unit::Candelas, Unit::FootLamberts].map(Some), |unit| {
+                    unit.map_or("Choose…", Unit::symbol).into()
+                })
+            });
+        }
+        field(ui, "Trace", "A file in which to log every byte to and from the meter, for a report of a fault", |ui| {
+            let mut path = equipment.trace.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
+            let response = ui.add(TextEdit::singleline(&mut path).hint_text("no file"));
+            equipment.trace = (!path.trim().is_empty()).then(|| path.into());
+            response
+        });
+    }
+
     fn hardware_ui(&mut self, ui: &mut Ui) {
         if let Instrument::Serial(_) = self.equipment.instrument {
-            field(ui, "Port", "The meter's serial port", |ui| {
-                ui.add(TextEdit::singleline(&mut self.equipment.port).hint_text("/dev/ttyUSB0 or COM3"))
-            });
+            self.serial_ui(ui);
         }
         self.screen_ui(ui);
         let equipment = &mut self.equipment;
@@ -116,5 +139,21 @@ impl Station {
             equipment.settle = Duration::from_millis(milliseconds);
             response
         });
+    }
+}
+
+/// Listed afresh while the menu is open, so a meter appears as it is plugged in.
+fn port_list(ui: &mut Ui, chosen: &mut String) {
+    ui.ctx().request_repaint_after(Duration::from_secs(1));
+    ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
+    match ports() {
+        Ok(ports) if ports.is_empty() => drop(ui.weak("No serial port was found.")),
+        Ok(ports) => drop(eframe::egui::ScrollArea::vertical().show(ui, |ui| {
+            for port in ports {
+                let text = format!("{}  {}", port.path, port.usb.unwrap_or_default());
+                ui.selectable_value(chosen, port.path, text);
+            }
+        })),
+        Err(cause) => drop(ui.weak(cause)),
     }
 }

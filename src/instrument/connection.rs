@@ -1,16 +1,16 @@
 //! Makes a [`Meter`] of a protocol: context for its errors, and recovery after them.
 
 use super::line::Line;
-use super::{Driver, Fault, Identity, Meter, MeterError, Transport};
+use super::{Driver, Fault, Identity, Meter, MeterError, Transport, Unit};
 use crate::cancel::Cancel;
 use crate::display::Light;
 
 /// The commands of one kind of meter.
 pub trait Protocol: Send {
-    fn identity(&self) -> Identity;
-
-    /// See [`Meter::synchronise`].
-    fn synchronise(&mut self, line: &mut Line, refresh_hz: Option<f64>) -> Result<Option<f64>, Fault>;
+    /// See [`Meter::synchronise`]. Not every meter can.
+    fn synchronise(&mut self, _line: &mut Line, _refresh_hz: Option<f64>) -> Result<Option<f64>, Fault> {
+        Ok(None)
+    }
 
     fn measure(&mut self, line: &mut Line) -> Result<Light, Fault>;
 
@@ -25,11 +25,15 @@ pub trait Protocol: Send {
 }
 
 /// Wakes a meter and overrides whatever settings its last user left.
-pub type Start = fn(&mut Line) -> Result<Box<dyn Protocol>, Fault>;
+pub type Start = fn(&mut Line) -> Started;
+pub type Started = Result<(Identity, Box<dyn Protocol>), Fault>;
 
 pub struct Connection {
     line: Line,
     protocol: Box<dyn Protocol>,
+    identity: Identity,
+    /// The unit of the protocol's readings.
+    unit: Unit,
     port: String,
     model: &'static str,
     in_step: bool,
@@ -40,12 +44,21 @@ impl Connection {
         driver: &Driver,
         transport: Box<dyn Transport>,
         port: &str,
+        stated: Option<Unit>,
         cancel: &Cancel,
     ) -> Result<Self, MeterError> {
         let mut line = Line::new(transport, driver.wiring);
         line.obey(cancel);
-        let protocol = (driver.start)(&mut line).map_err(|fault| in_context(fault, port, driver.title, &line))?;
-        Ok(Self { line, protocol, port: port.to_owned(), model: driver.title, in_step: true })
+        let (mut identity, protocol) =
+            wake(driver, &mut line).map_err(|fault| in_context(fault, port, driver.title, &line))?;
+        if driver.hides_unit() && stated.is_none() {
+            identity.caveats.push(format!(
+                "the {} was assumed to be set to cd/m²; if it was set to fL, every luminance is 3.43 times too low",
+                identity.model
+            ));
+        }
+        let unit = stated.filter(|_| driver.hides_unit()).unwrap_or(Unit::Candelas);
+        Ok(Self { line, protocol, identity, unit, port: port.to_owned(), model: driver.title, in_step: true })
     }
 
     fn attempt<T>(
@@ -68,6 +81,18 @@ impl Connection {
     }
 }
 
+/// Starts again if the meter is there but the exchange went wrong, as after half a command from its last user.
+fn wake(driver: &Driver, line: &mut Line) -> Started {
+    for _ in 0..2 {
+        match (driver.start)(line) {
+            Err(Fault::Garbled(_) | Fault::Inconsistent(_) | Fault::Reported { .. }) => line.drain()?,
+            Err(Fault::Silent(_)) if line.has_heard() => line.drain()?,
+            outcome => return outcome,
+        }
+    }
+    (driver.start)(line)
+}
+
 fn in_context(fault: Fault, port: &str, model: &'static str, line: &Line) -> MeterError {
     let command = if line.command().is_empty() { "none yet" } else { line.command() };
     match fault {
@@ -78,7 +103,7 @@ fn in_context(fault: Fault, port: &str, model: &'static str, line: &Line) -> Met
 
 impl Meter for Connection {
     fn identity(&self) -> Identity {
-        self.protocol.identity()
+        self.identity.clone()
     }
 
     fn synchronise(&mut self, refresh_hz: Option<f64>, cancel: &Cancel) -> Result<Option<f64>, MeterError> {
@@ -86,7 +111,7 @@ impl Meter for Connection {
     }
 
     fn measure(&mut self, cancel: &Cancel) -> Result<Light, MeterError> {
-        self.attempt(cancel, |protocol, line| protocol.measure(line))
+        self.attempt(cancel, |protocol, line| protocol.measure(line)).map(|light| self.unit.to_metric(light))
     }
 }
 

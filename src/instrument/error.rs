@@ -4,6 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use crate::cancel::Cancelled;
+use crate::files::FileError;
 
 /// Why a meter gave no reading.
 #[derive(Debug, thiserror::Error)]
@@ -12,6 +13,8 @@ pub enum MeterError {
     Cancelled(#[from] Cancelled),
     #[error("the input ended before every reading was typed")]
     InputEnded,
+    #[error("the trace: {0}")]
+    Trace(#[from] FileError),
     #[error("cannot open {port} for the {model}: {reason}")]
     Open { port: String, model: &'static str, reason: String },
     #[error("{model} on {port}, command {command}: {fault}")]
@@ -22,7 +25,7 @@ impl MeterError {
     /// Whether asking again may succeed.
     pub fn is_transient(&self) -> bool {
         match self {
-            Self::Cancelled(_) | Self::InputEnded | Self::Open { .. } => false,
+            Self::Cancelled(_) | Self::InputEnded | Self::Trace(_) | Self::Open { .. } => false,
             Self::Failed { fault, .. } => !matches!(fault, Fault::Disconnected(_) | Fault::Unsuitable(_)),
         }
     }
@@ -53,6 +56,11 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// Quotes a binary reply that makes no sense.
+    pub(super) fn garbled_bytes(reply: &[u8]) -> Self {
+        Self::garbled(&reply.escape_ascii().to_string())
+    }
+
     /// Quotes the start of a reply that makes no sense.
     pub(super) fn garbled(reply: &str) -> Self {
         Self::Garbled(reply.chars().take(60).collect())

@@ -12,14 +12,31 @@ const QUIET: Duration = Duration::from_millis(200);
 /// Far more than any meter's longest reply.
 const MAX_UNREAD: usize = 64 * 1024;
 
-/// How a kind of meter wants to be spoken to. All use 8 data bits, no parity and 1 stop bit.
+/// How a kind of meter wants to be spoken to.
 #[derive(Clone, Copy, Debug)]
 pub struct Wiring {
     pub baud: u32,
+    pub framing: Framing,
     /// What ends a command.
     pub terminator: &'static str,
     /// The pause that the meter needs between characters.
     pub character_gap: Duration,
+}
+
+impl Wiring {
+    pub const fn plain(baud: u32) -> Self {
+        Self { baud, framing: Framing::Plain, terminator: "\r", character_gap: Duration::ZERO }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Framing {
+    /// 8 data bits, no parity, 1 stop bit.
+    Plain,
+    /// The same, with RTS/CTS.
+    Handshake,
+    /// 7 data bits, even parity, 2 stop bits.
+    SevenEvenTwo,
 }
 
 /// A conversation with one meter.
@@ -29,7 +46,9 @@ pub struct Line {
     cancel: Cancel,
     unread: Vec<u8>,
     command: String,
-    last_write: Option<Instant>,
+    /// When the meter can take the next byte.
+    ready_at: Instant,
+    has_heard: bool,
     /// When the reply that we stopped waiting for is due at the latest.
     abandoned: Option<Instant>,
 }
@@ -37,12 +56,13 @@ pub struct Line {
 impl Line {
     pub fn new(transport: Box<dyn Transport>, wiring: Wiring) -> Self {
         Self {
+            ready_at: transport.now(),
             transport,
             wiring,
             cancel: Cancel::default(),
             unread: Vec::new(),
             command: String::new(),
-            last_write: None,
+            has_heard: false,
             abandoned: None,
         }
     }
@@ -57,6 +77,11 @@ impl Line {
         &self.command
     }
 
+    /// Whether the meter has ever said anything.
+    pub fn has_heard(&self) -> bool {
+        self.has_heard
+    }
+
     /// Sends a command and returns the first line of its reply.
     pub fn ask(&mut self, command: &str, timeout: Duration) -> Result<String, Fault> {
         self.send(command)?;
@@ -68,26 +93,78 @@ impl Line {
         self.send_bare(&format!("{command}{}", self.wiring.terminator))
     }
 
-    /// Sends a command as it is. Once begun it is finished, as half a command would spoil the next.
+    /// Sends a command as it is.
     pub fn send_bare(&mut self, command: &str) -> Result<(), Fault> {
+        self.send_bytes(command.as_bytes())
+    }
+
+    /// Sends a binary command. Once begun it is finished, as half a command would spoil the next.
+    pub fn send_bytes(&mut self, command: &[u8]) -> Result<(), Fault> {
         self.cancel.check()?;
-        command.trim_end().clone_into(&mut self.command);
+        self.command = command.trim_ascii_end().escape_ascii().to_string();
         self.unread.clear();
+        self.write(command)
+    }
+
+    /// Tells the meter to give up an exposure, if `outcome` is that we stopped waiting for it.
+    pub fn break_off_if_cancelled<T>(&mut self, outcome: Result<T, Fault>, command: &[u8]) -> Result<T, Fault> {
+        if let Err(Fault::Cancelled(_)) = outcome {
+            self.write(command)?;
+            self.abandoned = Some(self.transport.now() + PROMPT);
+        }
+        outcome
+    }
+
+    /// Asks about the last command, which stays the one that errors name.
+    pub fn aside<T>(&mut self, exchange: impl FnOnce(&mut Self) -> T) -> T {
+        let command = self.command.clone();
+        let outcome = exchange(self);
+        self.command = command;
+        outcome
+    }
+
+    /// Holds the next command back for a while. The caller goes on at once.
+    pub fn rest(&mut self, duration: Duration) {
+        self.ready_at = self.transport.now() + duration;
+    }
+
+    fn write(&mut self, mut bytes: &[u8]) -> Result<(), Fault> {
         let deadline = self.transport.now() + PROMPT;
-        for byte in command.bytes() {
-            if let Some(last) = self.last_write {
-                let gap = (last + self.wiring.character_gap).saturating_duration_since(self.transport.now());
-                self.transport.sleep(gap);
-            }
-            while self.transport.write(&[byte])? == 0 {
+        while !bytes.is_empty() {
+            let wait = self.ready_at.saturating_duration_since(self.transport.now());
+            self.transport.sleep(wait);
+            let burst = if self.wiring.character_gap.is_zero() { bytes } else { &bytes[..1] };
+            let count = self.transport.write(burst)?;
+            if count == 0 {
                 self.cancel.check()?;
                 if self.transport.now() >= deadline {
                     return Err(Fault::Blocked);
                 }
             }
-            self.last_write = Some(self.transport.now());
+            bytes = &bytes[count..];
+            self.rest(self.wiring.character_gap);
         }
         Ok(())
+    }
+
+    /// The next `count` bytes, whatever they are.
+    pub fn read_exact(&mut self, count: usize, timeout: Duration) -> Result<Vec<u8>, Fault> {
+        self.read_until(timeout, |unread| (unread.len() >= count).then_some(count))
+    }
+
+    /// The first line that is `wanted`, among the next few.
+    pub fn find_line(&mut self, timeout: Duration, wanted: impl Fn(&str) -> bool) -> Result<String, Fault> {
+        let mut line = self.read_line(timeout)?;
+        for _ in 0..8 {
+            if wanted(&line) {
+                return Ok(line);
+            }
+            line = self.read_line(timeout).map_err(|fault| match fault {
+                Fault::Silent(_) => Fault::garbled(&line),
+                other => other,
+            })?;
+        }
+        Err(Fault::garbled(&line))
     }
 
     /// The next line that is not blank, trimmed. Lines may end in CR, LF or both, in either order.
@@ -148,7 +225,7 @@ impl Line {
     }
 
     /// Takes as many bytes as `frame` says, once it finds a whole reply among the unread ones.
-    fn read_until(&mut self, timeout: Duration, frame: impl Fn(&[u8]) -> Option<usize>) -> Result<Vec<u8>, Fault> {
+    pub fn read_until(&mut self, timeout: Duration, frame: impl Fn(&[u8]) -> Option<usize>) -> Result<Vec<u8>, Fault> {
         let deadline = self.transport.now() + timeout;
         loop {
             if let Some(length) = frame(&self.unread) {
@@ -166,7 +243,10 @@ impl Line {
         self.cancel.check()?;
         let mut buffer = [0; 1024];
         let count = self.transport.read(&mut buffer)?;
-        self.unread.extend_from_slice(&buffer[..count]);
+        // Some USB adapters hand over the parity bit as the eighth.
+        let mask = if self.wiring.framing == Framing::SevenEvenTwo { 0x7F } else { 0xFF };
+        self.unread.extend(buffer[..count].iter().map(|byte| byte & mask));
+        self.has_heard |= count > 0;
         Ok(count > 0)
     }
 

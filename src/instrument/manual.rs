@@ -78,7 +78,7 @@ impl Keypad {
 
 impl Meter for Keypad {
     fn identity(&self) -> Identity {
-        Identity { model: "meter read by hand".into(), serial_number: None }
+        Identity::new("meter read by hand", None)
     }
 
     fn synchronise(&mut self, _: Option<f64>, _: &Cancel) -> Result<Option<f64>, MeterError> {

@@ -3,9 +3,9 @@
 use std::io::{self, ErrorKind};
 use std::time::{Duration, Instant};
 
-use serialport::{ClearBuffer, SerialPort};
+use serialport::{ClearBuffer, DataBits, FlowControl, Parity, SerialPort, StopBits};
 
-use super::Wiring;
+use super::line::{Framing, Wiring};
 use crate::cancel::POLL;
 
 /// A byte stream with its own clock, so that one in memory need not really wait.
@@ -31,7 +31,7 @@ pub(super) struct SerialTransport(Box<dyn SerialPort>);
 impl SerialTransport {
     /// Opens `port`, or says why it cannot be opened and what to do.
     pub fn open(port: &str, wiring: &Wiring) -> Result<Self, String> {
-        serialport::new(port, wiring.baud).timeout(POLL).open().map(Self).map_err(|error| match error.kind() {
+        let mut port = serialport::new(port, wiring.baud).timeout(POLL).open().map_err(|error| match error.kind() {
             serialport::ErrorKind::Io(ErrorKind::NotFound) => "there is no such port; is the meter plugged in?".into(),
             serialport::ErrorKind::Io(ErrorKind::PermissionDenied) => {
                 "permission denied; join the group that owns the port (on most Linux systems: \
@@ -40,7 +40,17 @@ impl SerialTransport {
             }
             serialport::ErrorKind::NoDevice => "another program is using it, or it is unplugged".into(),
             _ => format!("it does not work as a serial port ({error})"),
-        })
+        })?;
+        // A pseudo-terminal refuses these and needs none. A meter that does need them will not answer.
+        let _ = match wiring.framing {
+            Framing::Plain => Ok(()),
+            Framing::Handshake => port.set_flow_control(FlowControl::Hardware),
+            Framing::SevenEvenTwo => port
+                .set_data_bits(DataBits::Seven)
+                .and_then(|()| port.set_parity(Parity::Even))
+                .and_then(|()| port.set_stop_bits(StopBits::Two)),
+        };
+        Ok(Self(port))
     }
 }
 

@@ -192,7 +192,12 @@ impl Profile {
             let outcome = if check.verdict == Verdict::Fail { "failed" } else { "doubtful" };
             format!("{outcome} check, {}: {}", check.assumption.about().title.to_lowercase(), check.finding)
         });
-        simulated.into_iter().chain(estimated).chain(doubts).collect()
+        simulated
+            .into_iter()
+            .chain(self.conditions.meter.caveats.iter().cloned())
+            .chain(estimated)
+            .chain(doubts)
+            .collect()
     }
 
     /// The labels, and what the fit had to say.

@@ -93,7 +93,7 @@ impl Bench {
 
 impl Meter for Bench {
     fn identity(&self) -> Identity {
-        Identity { model: "simulated spectroradiometer".into(), serial_number: None }
+        Identity::new("simulated spectroradiometer", None)
     }
 
     fn synchronise(&mut self, refresh_hz: Option<f64>, _: &Cancel) -> Result<Option<f64>, MeterError> {

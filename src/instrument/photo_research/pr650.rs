@@ -4,16 +4,17 @@ use std::time::Duration;
 
 use super::{Grid, accepted, read_light, status};
 use crate::display::Light;
-use crate::instrument::connection::Protocol;
+use crate::instrument::connection::{Protocol, Started};
 use crate::instrument::line::{Line, PROMPT, Wiring};
-use crate::instrument::reply::{numbers, whole_rate};
-use crate::instrument::{Driver, Fault, Identity};
+use crate::instrument::reply::{confirmed, lockable_rate, numbers};
+use crate::instrument::{Driver, Fault, Gives, Identity};
 
 pub const PR650: Driver = Driver {
     name: "pr650",
     title: "Photo Research PR-650",
     seconds_per_reading: 7.0,
-    wiring: Wiring { baud: 9600, terminator: "\r", character_gap: Duration::ZERO },
+    gives: Gives::Spectrum,
+    wiring: Wiring::plain(9600),
     start,
 };
 
@@ -24,13 +25,15 @@ struct Pr650 {
     serial_number: String,
 }
 
-fn start(line: &mut Line) -> Result<Box<dyn Protocol>, Fault> {
+fn start(line: &mut Line) -> Started {
     // It enters remote mode only just after a reset, and may miss the first.
     wake(line).or_else(|_| wake(line)).or_else(|_| wake(line))?;
     set_up(line, "")?;
-    let serial_number = line.ask("D110", PROMPT)?.chars().take(8).collect();
-    line.drain()?;
-    Ok(Box::new(Pr650 { serial_number }))
+    let serial_number = confirmed(|| {
+        let number: String = line.ask("D110", PROMPT)?.chars().take(8).collect();
+        line.drain().map(|()| number)
+    })?;
+    Ok((Identity::new("PR-650", Some(serial_number.clone())), Box::new(Pr650 { serial_number })))
 }
 
 fn wake(line: &mut Line) -> Result<(), Fault> {
@@ -56,13 +59,11 @@ fn set_up(line: &mut Line, sync: &str) -> Result<(), Fault> {
 }
 
 impl Protocol for Pr650 {
-    fn identity(&self) -> Identity {
-        Identity { model: "PR-650".into(), serial_number: Some(self.serial_number.clone()) }
-    }
-
     fn synchronise(&mut self, line: &mut Line, refresh_hz: Option<f64>) -> Result<Option<f64>, Fault> {
         let (sync, rate) = match refresh_hz {
-            Some(given) => whole_rate(given, 40.0..=250.0).map(|rate| (rate.to_string(), Some(rate)))?,
+            Some(given) => {
+                lockable_rate(given, 40.0..=250.0).map(f64::round).map(|rate| (rate.to_string(), Some(rate)))?
+            }
             None => match status(&line.ask("F", EXPOSURE)?)? {
                 (0, rate) => ("1".into(), Some(numbers::<1>(rate)?[0])),
                 _ => (String::new(), None),
@@ -74,14 +75,18 @@ impl Protocol for Pr650 {
 
     fn measure(&mut self, line: &mut Line) -> Result<Light, Fault> {
         let header = line.ask("M5", EXPOSURE)?;
-        if let (10 | 18, _) = status(&header)? {
-            // Rows may or may not follow.
+        if let (quality @ (10 | 18), _) = status(&header)? {
+            // Rows may or may not follow. If they do, 10 is only one damaged digit away from 00.
+            let has_rows = line.read_line(Duration::from_millis(200)).is_ok();
             line.drain()?;
+            if quality == 10 && has_rows && status(&line.ask("D2", PROMPT)?)?.0 == 0 {
+                return Err(Fault::Inconsistent("the meter calls one reading both weak and good".into()));
+            }
             return Ok(Light::BelowRange);
         }
         accepted(&header, meaning)?;
         let [radiance] = numbers(&line.read_line(PROMPT)?)?;
-        read_light(line, GRID, radiance, meaning)
+        read_light(line, GRID, (radiance, 2), meaning)
     }
 
     fn get_in_step(&mut self, line: &mut Line) -> Result<(), Fault> {

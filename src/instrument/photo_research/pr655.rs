@@ -4,16 +4,17 @@ use std::time::Duration;
 
 use super::{Grid, accepted, read_light, status};
 use crate::display::Light;
-use crate::instrument::connection::Protocol;
+use crate::instrument::connection::{Protocol, Started};
 use crate::instrument::line::{Line, PROMPT, Wiring};
-use crate::instrument::reply::{numbers, whole_rate};
-use crate::instrument::{Driver, Fault, Identity};
+use crate::instrument::reply::{confirmed, confirmed_rate, lockable_rate, numbers};
+use crate::instrument::{Driver, Fault, Gives, Identity};
 
 pub const PR655: Driver = Driver {
     name: "pr655",
     title: "Photo Research PR-655",
     seconds_per_reading: 5.0,
-    wiring: Wiring { baud: 9600, terminator: "\r", character_gap: Duration::from_millis(50) },
+    gives: Gives::Spectrum,
+    wiring: Wiring { character_gap: Duration::from_millis(50), ..Wiring::plain(9600) },
     start,
 };
 
@@ -27,11 +28,10 @@ const SYNTAX_ERRORS: i32 = -1000;
 
 struct Pr655 {
     model: String,
-    serial_number: String,
     grid: Grid,
 }
 
-fn start(line: &mut Line) -> Result<Box<dyn Protocol>, Fault> {
+fn start(line: &mut Line) -> Started {
     // It does not answer PHOTO if it was left in remote mode.
     line.send_bare("Q")?;
     line.pause(Duration::from_millis(300))?;
@@ -39,11 +39,11 @@ fn start(line: &mut Line) -> Result<Box<dyn Protocol>, Fault> {
     line.send_bare("PHOTO")?;
     line.skip_past("REMOTE MODE", Duration::from_secs(10))?;
 
-    let model = ask(line, "D111")?;
+    let model = confirmed(|| ask(line, "D111"))?;
     if !["PR-655", "PR-670"].iter().any(|known| model.starts_with(known)) {
         return Err(Fault::Unsuitable(format!("the meter calls itself {model:?}, not a PR-655 or PR-670")));
     }
-    let serial_number = ask(line, "D110")?;
+    let serial_number = confirmed(|| ask(line, "D110"))?;
     let grid = grid(&ask(line, "D120")?)?;
     // cd/m², the 2° observer, adaptive exposure, no averaging, no sync.
     for setting in ["SU1", "SO2", "SE0", "SN1", "SS0"] {
@@ -55,7 +55,8 @@ fn start(line: &mut Line) -> Result<Box<dyn Protocol>, Fault> {
             status(&line.ask(setting, PROMPT)?)?;
         }
     }
-    Ok(Box::new(Pr655 { model, serial_number, grid }))
+    let caveats = Vec::from_iter(add_on_caveat(line)?);
+    Ok((Identity { caveats, ..Identity::new(&model, Some(serial_number)) }, Box::new(Pr655 { model, grid })))
 }
 
 fn ask(line: &mut Line, command: &str) -> Result<String, Fault> {
@@ -65,10 +66,22 @@ fn ask(line: &mut Line, command: &str) -> Result<String, Fault> {
 fn grid(report: &str) -> Result<Grid, Fault> {
     let leading: Vec<&str> = report.split(',').take(5).collect();
     let [count, _bandwidth, start_nm, end_nm, step_nm] = numbers(&leading.join(","))?;
-    if !((2.0..=1000.0).contains(&count) && (start_nm + (count - 1.0) * step_nm - end_nm).abs() < 0.01) {
-        return Err(Fault::garbled(report));
-    }
-    Ok(Grid { start_nm, step_nm, count: count as usize })
+    Grid::new(start_nm, end_nm, step_nm, count).ok_or_else(|| Fault::garbled(report))
+}
+
+/// The meter corrects for the add-ons that are selected, whether or not they are fitted.
+fn add_on_caveat(line: &mut Line) -> Result<Option<String>, Fault> {
+    let reply = confirmed(|| line.ask("D602", PROMPT))?;
+    // The status, the lens, three add-ons, and then the other settings.
+    let fields: Vec<&str> = reply.split(',').map(str::trim).collect();
+    let add_ons = fields.get(2..5).filter(|_| fields.len() > 10).unwrap_or_default();
+    let selected: Vec<&str> = add_ons.iter().copied().filter(|name| !name.eq_ignore_ascii_case("None")).collect();
+    Ok((!selected.is_empty()).then(|| {
+        format!(
+            "the meter was set for the add-on {}; its readings are wrong unless that was fitted",
+            selected.join(", ")
+        )
+    }))
 }
 
 /// The refresh rate as the meter sees it, unless it finds no flicker to lock to.
@@ -82,16 +95,12 @@ fn measure_rate(line: &mut Line) -> Result<Option<f64>, Fault> {
 }
 
 impl Protocol for Pr655 {
-    fn identity(&self) -> Identity {
-        Identity { model: self.model.clone(), serial_number: Some(self.serial_number.clone()) }
-    }
-
     fn synchronise(&mut self, line: &mut Line, refresh_hz: Option<f64>) -> Result<Option<f64>, Fault> {
-        let rate = if refresh_hz.is_some() { refresh_hz } else { measure_rate(line)? };
+        let rate = if refresh_hz.is_some() { refresh_hz } else { confirmed_rate(|| measure_rate(line))? };
         let Some(rate) = rate else {
             return ask(line, "SS0").map(|_| None);
         };
-        let rate = whole_rate(rate, 20.0..=400.0)?;
+        let rate = lockable_rate(rate, 20.0..=400.0)?.round();
         ask(line, "SS3")?;
         ask(line, &format!("SK{rate:03}"))?;
         Ok(Some(rate))
@@ -104,7 +113,7 @@ impl Protocol for Pr655 {
             return Ok(Light::BelowRange);
         }
         let [_unit, _peak_nm, radiance, _photons] = numbers(accepted(&header, meaning)?)?;
-        read_light(line, self.grid, radiance, meaning)
+        read_light(line, self.grid, (radiance, 1), meaning)
     }
 
     fn get_in_step(&mut self, line: &mut Line) -> Result<(), Fault> {

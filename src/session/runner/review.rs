@@ -19,7 +19,7 @@ const MAX_READINGS_OF_A_STEP: usize = 12;
 /// A run goes on only with the meter and the video mode that it began with.
 pub(super) fn same_equipment(began: &Conditions, rig: &Rig) -> Result<(), RunError> {
     let (meter, mode) = (rig.meter.identity(), rig.mode());
-    if meter != began.meter {
+    if (&meter.model, &meter.serial_number) != (&began.meter.model, &began.meter.serial_number) {
         return Err(RunError::Changed(format!("the run began with the {}, and this is the {meter}", began.meter)));
     }
     if mode.monitor != began.mode.monitor {

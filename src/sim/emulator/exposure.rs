@@ -4,9 +4,9 @@ use crate::colour::{Spectrum, Xyz};
 
 const FIRST_NM: u32 = 380;
 const LAST_NM: u32 = 780;
-const CANDELAS_PER_FOOT_LAMBERT: f64 = 3.426_259;
+pub const CANDELAS_PER_FOOT_LAMBERT: f64 = 3.426_259;
 /// In cd/m². The emulators' own choice, and no claim about any real meter.
-const DIMMEST: f64 = 0.01;
+pub const DIMMEST: f64 = 0.01;
 
 /// One measurement, as the meter holds it for its reports.
 pub struct Exposure(pub Spectrum);
@@ -25,6 +25,12 @@ impl Exposure {
         let per_nm = (FIRST_NM..=LAST_NM).step_by(step_nm as usize).map(band).collect();
         let seen = Spectrum::per_nm(FIRST_NM.into(), step_nm.into(), per_nm).ok()?;
         (seen.luminance() >= DIMMEST).then_some(Self(seen))
+    }
+
+    /// What is left of it if a fixed exposure is too long: the detector saturates at the peaks.
+    pub fn clipped(self) -> Self {
+        const FULL_WELL: f64 = 5e-4;
+        Self(self.0.map(|_, radiance| radiance.min(FULL_WELL)))
     }
 
     /// X, Y and Z, with Y in cd/m² or else in foot-lamberts.

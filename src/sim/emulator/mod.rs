@@ -2,8 +2,15 @@
 //!
 //! They share no code with the drivers, and start as a careless last user might have left them.
 
+mod colorcal;
+mod colorimetry_research;
+mod cs2000;
 mod exposure;
+mod jeti;
+mod k10a;
 mod memory;
+mod minolta;
+mod optical;
 mod pr650;
 mod pr655;
 #[cfg(unix)]
@@ -12,6 +19,7 @@ mod pty;
 mod spot;
 
 use crate::colour::Spectrum;
+use crate::instrument::Identity;
 pub use memory::InMemory;
 #[cfg(unix)]
 pub use pty::Pty;
@@ -38,6 +46,17 @@ pub const MODELS: &[Model] = &[
     Model { name: "pr650", switch_on: pr650::switch_on },
     Model { name: "pr655", switch_on: |light| pr655::switch_on("PR-655", 4, light) },
     Model { name: "pr670", switch_on: |light| pr655::switch_on("PR-670", 2, light) },
+    Model { name: "cs2000", switch_on: cs2000::switch_on },
+    Model { name: "specbos", switch_on: jeti::switch_on },
+    Model { name: "spectrocal", switch_on: jeti::switch_on },
+    Model { name: "cr250", switch_on: |light| colorimetry_research::switch_on("CR-250", 2, light) },
+    Model { name: "cr300", switch_on: |light| colorimetry_research::switch_on("CR-300", 1, light) },
+    Model { name: "cs100a", switch_on: |light| minolta::switch_on(true, light) },
+    Model { name: "colorcal", switch_on: colorcal::switch_on },
+    Model { name: "k10a", switch_on: k10a::switch_on },
+    Model { name: "ls100", switch_on: |light| minolta::switch_on(false, light) },
+    Model { name: "ls110", switch_on: |light| minolta::switch_on(false, light) },
+    Model { name: "optical", switch_on: optical::switch_on },
 ];
 
 /// The emulator for the driver called `name`, if there is one.
@@ -47,6 +66,8 @@ pub fn switch_on(name: &str, light: LightSource) -> Option<Box<dyn Emulator>> {
 
 /// The rate that an emulated meter finds when it looks for flicker.
 pub const REFRESH_HZ: f64 = 85.0;
+
+const SERIAL_NUMBER: &str = Identity::EMULATED;
 
 /// Gathers bytes into commands that end in CR or LF.
 #[derive(Default)]
@@ -65,6 +86,12 @@ impl CommandBuffer {
         self.0.push(if byte.is_ascii() { byte.into() } else { '?' });
         None
     }
+}
+
+/// What a colorimeter's filters give for `light`, such that `matrix` times that is its XYZ.
+fn uncorrected(matrix: [[f64; 3]; 3], light: &Spectrum) -> [f64; 3] {
+    let inverse = nalgebra::Matrix3::from(matrix).transpose().try_inverse().unwrap_or_default();
+    (inverse * nalgebra::Vector3::from(crate::colour::Xyz::of(light).0)).into()
 }
 
 /// `value` to four figures, with a signed exponent of two digits: `1.865e+01`.

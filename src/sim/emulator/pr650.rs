@@ -1,17 +1,26 @@
 //! An emulated Photo Research PR-650, just reset and so ready for commands.
 
 use super::exposure::Exposure;
-use super::{CommandBuffer, Emulator, LightSource, REFRESH_HZ, scientific};
+use super::{CommandBuffer, Emulator, LightSource, REFRESH_HZ, SERIAL_NUMBER, scientific};
 
 struct Pr650 {
     light: LightSource,
     input: CommandBuffer,
     metric: bool,
+    adaptive: bool,
+    standard_lens: bool,
     last: Option<Exposure>,
 }
 
 pub fn switch_on(light: LightSource) -> Box<dyn Emulator> {
-    Box::new(Pr650 { light, input: CommandBuffer::default(), metric: false, last: None })
+    Box::new(Pr650 {
+        light,
+        input: CommandBuffer::default(),
+        metric: false,
+        adaptive: false,
+        standard_lens: false,
+        last: None,
+    })
 }
 
 impl Emulator for Pr650 {
@@ -28,11 +37,13 @@ impl Pr650 {
             ("B", "0" | "1" | "2" | "3") => "000".into(),
             ("S", fields) => format!("{:02}", self.set_up(fields)),
             ("F", "") => format!("00,{REFRESH_HZ:.2}"),
-            ("D", "110") => "60000650".into(),
+            ("D", "110") => SERIAL_NUMBER.into(),
             ("D", "120") => "0101,008.0,0380.,0780.,004.".into(),
             ("D", code @ ("1" | "2" | "5")) => self.report(code),
             ("M", code @ ("0" | "1" | "2" | "5")) => {
-                self.last = Exposure::of(&(self.light)(), 4);
+                // It corrects for the lens that is selected, and the standard one is fitted.
+                let seen = Exposure::of(&(self.light)().scaled(if self.standard_lens { 1.0 } else { 1.3 }), 4);
+                self.last = if self.adaptive { seen } else { seen.map(Exposure::clipped) };
                 if code == "0" { "000".into() } else { self.report(code) }
             }
             _ => return None,
@@ -50,7 +61,12 @@ impl Pr650 {
         };
         for (place, field) in (1..).zip(fields.split(',')).filter(|(_, field)| !field.is_empty()) {
             match field.parse() {
-                Ok(value) if allowed(place, value) => self.metric = if place == 8 { value == 1 } else { self.metric },
+                Ok(value) if allowed(place, value) => match place {
+                    1 => self.standard_lens = value == 1,
+                    6 => self.adaptive = value == 0,
+                    8 => self.metric = value == 1,
+                    _ => {}
+                },
                 _ => return place.min(8),
             }
         }

@@ -1,7 +1,7 @@
 //! An emulated Photo Research PR-655 or PR-670.
 
 use super::exposure::Exposure;
-use super::{CommandBuffer, Emulator, LightSource, REFRESH_HZ, scientific};
+use super::{CommandBuffer, Emulator, LightSource, REFRESH_HZ, SERIAL_NUMBER, scientific};
 
 const WEAK_LIGHT: i32 = -8;
 const UNKNOWN_COMMAND: i32 = -1000;
@@ -15,11 +15,23 @@ struct Pr655 {
     input: CommandBuffer,
     remote: bool,
     metric: bool,
+    adaptive: bool,
+    observer: u32,
     last: Option<Exposure>,
 }
 
 pub fn switch_on(model: &'static str, step_nm: u32, light: LightSource) -> Box<dyn Emulator> {
-    Box::new(Pr655 { model, step_nm, light, input: CommandBuffer::default(), remote: false, metric: false, last: None })
+    Box::new(Pr655 {
+        model,
+        step_nm,
+        light,
+        input: CommandBuffer::default(),
+        remote: false,
+        metric: false,
+        adaptive: false,
+        observer: 10,
+        last: None,
+    })
 }
 
 impl Emulator for Pr655 {
@@ -49,7 +61,8 @@ impl Pr655 {
             ("B", Ok(percent @ ..=100)) => Ok(format!("Backlight set to {percent:02} %")),
             ("D", Ok(code)) => self.report(code),
             ("M", Ok(code)) => {
-                self.last = Exposure::of(&(self.light)(), self.step_nm);
+                let seen = Exposure::of(&(self.light)(), self.step_nm);
+                self.last = if self.adaptive { seen } else { seen.map(Exposure::clipped) };
                 self.report(code)
             }
             (_, Ok(value)) => self.set(name, value).map(|()| "0000".into()),
@@ -57,7 +70,6 @@ impl Pr655 {
         }
     }
 
-    /// Of the settings, only the units change what is reported.
     fn set(&mut self, name: &str, value: u32) -> Result<(), i32> {
         let pr670 = self.model == "PR-670";
         let exposures = if pr670 { 6..=30_000 } else { 3..=6000 };
@@ -73,8 +85,11 @@ impl Pr655 {
             "SD" | "SH" => (pr670 && value <= 1, NOT_ON_THIS_MODEL),
             _ => (false, UNKNOWN_COMMAND),
         };
-        if valid && name == "SU" {
-            self.metric = value == 1;
+        match name {
+            "SU" if valid => self.metric = value == 1,
+            "SE" if valid => self.adaptive = value == 0,
+            "SO" if valid => self.observer = value,
+            _ => {}
         }
         if valid { Ok(()) } else { Err(otherwise) }
     }
@@ -83,17 +98,25 @@ impl Pr655 {
         let fields = match code {
             0 => return self.last.as_ref().map(|_| "00000".into()).ok_or(WEAK_LIGHT),
             1..=5 => format!("0,{}", self.describe(self.last.as_ref().ok_or(WEAK_LIGHT)?, code)),
-            110 => format!("{}00001", &self.model[3..]),
+            110 => SERIAL_NUMBER.into(),
             111 => self.model.into(),
             114 => "emulated".into(),
             120 => format!("{},0.00,380,780,{},256,7,247", 400 / self.step_nm + 1, self.step_nm),
+            602 => format!(
+                "MS-75,None,None,None,1 deg,{},{},0 msec,Normal,1 cycles,{} deg",
+                if self.metric { "Metric" } else { "English" },
+                if self.adaptive { "Adaptive" } else { "Fixed" },
+                self.observer
+            ),
             _ => return Err(BAD_DATA_CODE),
         };
         Ok(format!("00000,{fields}"))
     }
 
     fn describe(&self, exposure: &Exposure, code: u32) -> String {
-        let tristimulus = exposure.tristimulus(self.metric).map(scientific);
+        // Roughly what the 10° functions do to a white.
+        let gain = if self.observer == 2 { 1.0 } else { 1.09 };
+        let tristimulus = exposure.tristimulus(self.metric).map(|value| scientific(value * gain));
         let luminance = &tristimulus[1];
         let with_luminance = |[first, second]: [f64; 2]| format!("{luminance},{first:.4},{second:.4}");
         match code {

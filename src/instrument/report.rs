@@ -1,0 +1,84 @@
+//! A spectroradiometer's report, and its checks against the meter's own totals.
+
+use super::Fault;
+use super::reply::numbers;
+use crate::colour::Spectrum;
+
+/// The wavelengths at which a meter reports.
+#[derive(Clone, Copy)]
+pub struct Grid {
+    pub start_nm: f64,
+    pub step_nm: f64,
+    pub count: usize,
+}
+
+impl Grid {
+    pub const EVERY_NM: Self = Self { start_nm: 380.0, step_nm: 1.0, count: 401 };
+
+    /// The grid that a meter describes, if the description agrees with itself.
+    pub fn new(start_nm: f64, end_nm: f64, step_nm: f64, count: f64) -> Option<Self> {
+        let is_sane = (2.0..=1000.0).contains(&count) && (start_nm + (count - 1.0) * step_nm - end_nm).abs() < 0.01;
+        is_sane.then_some(Self { start_nm, step_nm, count: count as usize })
+    }
+
+    /// A spectrum from the value that `row` reads for each wavelength in turn.
+    pub fn read(self, mut row: impl FnMut(f64) -> Result<f64, Fault>) -> Result<Spectrum, Fault> {
+        let Self { start_nm, step_nm, count } = self;
+        let rows = (0..count).map(|index| {
+            row(start_nm + step_nm * index as f64).map_err(|fault| match fault {
+                Fault::Silent(_) => Fault::Inconsistent(format!("the spectrum ended after {index} of {count} rows")),
+                other => other,
+            })
+        });
+        Spectrum::per_nm(start_nm, step_nm, rows.collect::<Result<_, _>>()?)
+            .map_err(|error| Fault::Inconsistent(error.to_string()))
+    }
+}
+
+/// The value in a row of `wavelength,value`, which must be the row for `expected` nm.
+pub fn row_at(expected: f64, row: &str) -> Result<f64, Fault> {
+    let [nm, value] = numbers(row)?;
+    if (nm - expected).abs() > 0.01 {
+        return Err(Fault::Inconsistent(format!("the spectrum has a row for {nm} nm in place of {expected} nm")));
+    }
+    Ok(value)
+}
+
+/// Checks a spectrum against the meter's own luminance, in cd/m². Foot-lamberts would be out by a
+/// factor of 3.4, and power per band by 2 or more.
+pub fn check_luminance(spectrum: &Spectrum, reported: f64) -> Result<(), Fault> {
+    // The meter may integrate on a finer grid than it sends, and clip the noise of a dim reading.
+    const TOLERANCE: f64 = 0.05;
+    const NOISE: f64 = 0.01;
+    let computed = spectrum.luminance();
+    if (computed - reported).abs() <= TOLERANCE * reported.abs() + NOISE {
+        return Ok(());
+    }
+    Err(Fault::Inconsistent(format!(
+        "the spectrum gives a luminance of {computed:.3} cd/m², but the meter reports {reported:.3}; \
+         its units may be wrong, or the reply damaged"
+    )))
+}
+
+/// The meter's integral serves as a checksum, which also covers the rows that luminance ignores.
+///
+/// Tells whether it matches to within rounding. If it is merely close, fetch the spectrum again.
+pub fn check_radiance(spectrum: &Spectrum, reported: f64) -> Result<bool, Fault> {
+    const ROUNDING: f64 = 0.001;
+    const TOLERANCE: f64 = 0.01;
+    // In W/(sr·m²): that of about 0.005 cd/m² of white.
+    const NOISE: f64 = 2e-5;
+    let summed = spectrum.radiance();
+    let miss = (summed - reported).abs();
+    if miss <= TOLERANCE * reported.abs() + NOISE {
+        return Ok(miss <= ROUNDING * reported.abs());
+    }
+    Err(Fault::Inconsistent(format!(
+        "the spectrum's rows add up to {summed:.3e} W/(sr·m²), but its header says {reported:.3e}"
+    )))
+}
+
+/// Checks two copies of one stored spectrum against each other.
+pub fn check_same(first: &Spectrum, second: &Spectrum) -> Result<(), Fault> {
+    if first == second { Ok(()) } else { Err(Fault::Inconsistent("two copies of one spectrum differ".into())) }
+}
