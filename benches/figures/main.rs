@@ -6,6 +6,8 @@ mod calibration;
 mod daily;
 mod displays;
 mod gamma;
+#[cfg(all(target_os = "linux", feature = "gui"))]
+mod overhead;
 
 use std::error::Error;
 use std::fmt::Debug;
@@ -15,8 +17,13 @@ use std::process::ExitCode;
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Benchmark = fn() -> Outcome;
 
-const BENCHMARKS: &[(&str, Benchmark)] =
-    &[("gamma", gamma::run), ("calibration", calibration::run), ("daily", daily::run)];
+const BENCHMARKS: &[(&str, Benchmark)] = &[
+    ("gamma", gamma::run),
+    ("calibration", calibration::run),
+    ("daily", daily::run),
+    #[cfg(all(target_os = "linux", feature = "gui"))]
+    ("overhead", overhead::run),
+];
 
 /// Figures that are printed beside their targets.
 #[derive(Default)]

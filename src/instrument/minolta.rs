@@ -76,7 +76,7 @@ fn colour(reply: &str) -> Result<Light, Fault> {
     }
     match numbers(after_ok(reply, meaning)?)? {
         [-1.0..=0.0, _, _] => Ok(Light::BelowRange),
-        [luminance @ 0.0.., x @ 0.0..1.0, y @ 0.001..1.0] => {
+        [luminance @ 0.0..1e6, x @ 0.0..1.0, y @ 0.001..1.0] => {
             Ok(Light::Tristimulus(Xyz([x, y, 1.0 - x - y].map(|share| luminance * share / y))))
         }
         _ => Err(Fault::garbled(reply)),

@@ -55,6 +55,10 @@ fn start(line: &mut Line) -> Started {
     let probe = String::from_iter(probe.into_iter().filter(u8::is_ascii_graphic).map(char::from));
     // Current mode, not voltage.
     ask(line, b'I', 0)?;
+    // Had a late reply put us one behind, both copies would be wrong alike, and a reply left over.
+    if let Ok(surplus) = line.read_exact(1, UPDATE) {
+        return Err(Fault::garbled_bytes(&surplus));
+    }
     let serial_number = if probe.is_empty() { unit_number.to_string() } else { probe };
     Ok((Identity::new("OptiCAL", Some(serial_number)), Box::new(OptiCal { unit_number, zero, per_count })))
 }
@@ -71,7 +75,16 @@ fn ask(line: &mut Line, command: u8, length: usize) -> Result<Vec<u8>, Fault> {
 }
 
 fn memory(line: &mut Line, addresses: Range<u8>) -> Result<Vec<u8>, Fault> {
-    addresses.map(|address| Ok(ask(line, 128 + address, 1)?[0])).collect()
+    // Waking takes some eighty exchanges, so one bad one must not spoil them all.
+    let mut byte = |address: u8| match ask(line, 128 + address, 1) {
+        Err(Fault::Silent(_) | Fault::Garbled(_) | Fault::Reported { .. }) => {
+            line.drain()?;
+            let again = ask(line, 128 + address, 1)?;
+            line.drain().map(|()| again)
+        }
+        other => other,
+    };
+    addresses.map(|address| Ok(byte(address)?[0])).collect()
 }
 
 fn word(line: &mut Line, address: u8) -> Result<f64, Fault> {

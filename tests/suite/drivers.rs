@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 
 use isocone::cancel::{Cancel, POLL};
 use isocone::display::Light;
-use isocone::instrument::{DRIVERS, Driver, Meter, MeterError, Transport};
+use isocone::instrument::{Meter, MeterError, Transport};
+
+use crate::support::meters::driver;
 
 /// A command that the driver must send next, and the answer to it.
 #[derive(Clone)]
@@ -63,10 +65,6 @@ impl Transport for Scripted {
     }
 }
 
-pub fn driver(name: &str) -> &'static Driver {
-    DRIVERS.iter().find(|driver| driver.name == name).unwrap()
-}
-
 /// Connects, runs `test`, and checks that the whole script was played.
 fn play(name: &str, steps: &[Step], test: impl FnOnce(&mut dyn Meter, &Cancel)) {
     let (opening, closing) = if name == "pr650" { (pr650_opening(), None) } else { (pr670_opening(), Some("Q")) };
@@ -79,7 +77,12 @@ fn play(name: &str, steps: &[Step], test: impl FnOnce(&mut dyn Meter, &Cancel)) 
 }
 
 fn pr650_opening() -> Vec<Step> {
-    vec![step("B0\r", "000\r\n"), step("S01,,,,,0,01,1\r", "00\r\n"), step("D110\r", "60954321\r\n")]
+    vec![
+        step("B0\r", "000\r\n"),
+        step("S01,,,,,0,01,1\r", "00\r\n"),
+        step("D110\r", "60954321\r\n"),
+        step("D110\r", "60954321\r\n"),
+    ]
 }
 
 fn pr670_opening() -> Vec<Step> {
@@ -87,12 +90,16 @@ fn pr670_opening() -> Vec<Step> {
         step("Q", ""),
         step("PHOTO", " REMOTE MODE"),
         step("D111\r", "00000,PR-670\r\n"),
+        step("D111\r", "00000,PR-670\r\n"),
+        step("D110\r", "00000,67065106\r\n"),
         step("D110\r", "00000,67065106\r\n"),
         step("D120\r", "00000,201,0.00,380,780,2,256,7,247\r\n"),
         step("SU1\r", "00000\r\n"),
     ];
     steps.extend(["SO2\r", "SE0\r", "SN1\r", "SS0\r", "SD0\r"].map(|setting| step(setting, "0000\r\n")));
     steps.push(step("SZ0\r", "-1035\r\n"));
+    let set_up = "00000,MS-75,None,None,None,1 deg,Metric,Adaptive,0 msec,Normal,1 cycles,2 deg\r\n";
+    steps.extend([step("D602\r", set_up), step("D602\r", set_up)]);
     steps
 }
 
@@ -155,8 +162,9 @@ fn darkness_is_below_range_and_leaves_the_line_clean() {
             assert_reads(meter, cancel, 18.65);
         });
     }
-    for dark in [step("M5\r", "10,0\r\n"), pr650_reading("10,0\r\n").remove(0), pr650_reading("18,0\r\n").remove(0)] {
-        play("pr650", &[vec![dark], pr650_reading("00,0\r\n")].concat(), |meter, cancel| {
+    let weak = vec![pr650_reading("10,0\r\n").remove(0), step("D2\r", "10,0\r\n")];
+    for dark in [vec![step("M5\r", "10,0\r\n")], weak, pr650_reading("18,0\r\n")[..1].to_vec()] {
+        play("pr650", &[dark, pr650_reading("00,0\r\n")].concat(), |meter, cancel| {
             assert_eq!(meter.measure(cancel).unwrap(), Light::BelowRange);
             assert_reads(meter, cancel, 72.98);
         });
@@ -168,10 +176,11 @@ fn sync_is_measured_once_or_given_and_its_absence_is_told() {
     let found = step("F\r", "0000,84.97 Hertz (Period = 11.77 milliseconds)\r\n");
     let lock = [step("SS3\r", "0000\r\n"), step("SK085\r", "0000\r\n")];
     let cases = [
-        ("pr670", None, [&[found], &lock[..]].concat(), Some(85.0)),
+        ("pr670", None, [&[found.clone(), found], &lock[..]].concat(), Some(85.0)),
         ("pr670", Some(85.02), lock.to_vec(), Some(85.0)),
-        ("pr670", None, vec![step("F\r", "-0003\r\n"), step("SS0\r", "0000\r\n")], None),
+        ("pr670", None, vec![step("F\r", "-0003\r\n"), step("F\r", "-0003\r\n"), step("SS0\r", "0000\r\n")], None),
         ("pr650", None, vec![step("F\r", "00,75.03\r\n"), step("S01,,,,1,0,01,1\r", "00\r\n")], Some(75.03)),
+        ("pr650", Some(360.0), vec![step("S01,,,,180,0,01,1\r", "00\r\n")], Some(180.0)),
         ("pr650", Some(119.9), vec![step("S01,,,,120,0,01,1\r", "00\r\n")], Some(120.0)),
         ("pr650", None, vec![step("F\r", "20,0\r\n"), step("S01,,,,,0,01,1\r", "00\r\n")], None),
     ];
@@ -179,7 +188,7 @@ fn sync_is_measured_once_or_given_and_its_absence_is_told() {
         play(name, &steps, |meter, cancel| assert_eq!(meter.synchronise(given, cancel).unwrap(), taken));
     }
     play("pr650", &[], |meter, cancel| {
-        let error = meter.synchronise(Some(360.0), cancel).unwrap_err();
+        let error = meter.synchronise(Some(30.0), cancel).unwrap_err();
         assert!(!error.is_transient() && error.to_string().contains("40-250 Hz"), "{error}");
     });
 }
@@ -197,6 +206,10 @@ fn a_bad_reply_is_an_error_and_the_next_attempt_is_good() {
         (spectrum(&good.replace("1.365e-02", "NaN")), "unexpected reply"),
         (spectrum(&good.replace("7.770e-02", "7.770e-03")), "its header says"),
         (vec![step("M5\r", &good), step("D2\r", "00000,0,1.791e+01,5.443e+00,7.825e+00\r\n")], "units may be wrong"),
+        (
+            vec![step("M5\r", &good.replace("7.770e-02", "7.790e-02")), step("D2\r", PR670_XYZ), step("D5\r", &good)],
+            "two copies",
+        ),
         (vec![Step { delay: Duration::from_secs(121), ..step("M5\r", &good) }], "no reply"),
     ];
     for (steps, expected) in cases {

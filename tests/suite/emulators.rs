@@ -1,4 +1,4 @@
-//! The emulators, against our drivers and against PsychoPy's, mostly over real pseudo-terminals.
+//! The emulators, against our drivers and against other projects', mostly over real pseudo-terminals.
 
 use std::process::Command;
 use std::sync::mpsc;
@@ -7,52 +7,26 @@ use std::time::Duration;
 
 use isocone::cancel::Cancel;
 use isocone::colour::Spectrum;
-use isocone::display::Light;
 use isocone::instrument::{DRIVERS, Driver, MeterError};
 use isocone::sim::Crt;
-use isocone::sim::emulator::{self, Emulator, InMemory, Pty};
+use isocone::sim::emulator::{self, InMemory, Pty};
 use serde_json::Value;
 
-use crate::drivers::driver;
 use crate::support::background::Background;
 use crate::support::emulated::Served;
-
-/// Equal energy at 1 mW/(sr·m²·nm).
-const FLAT_LUMINANCE: f64 = 72.98;
-
-/// An emulator that sees the flat spectrum times each of `factors` in turn.
-fn aimed_at_flat(name: &str, factors: &'static [f64]) -> Box<dyn Emulator> {
-    let mut factors = factors.iter().cycle();
-    let light = move || Spectrum::per_nm(380.0, 5.0, vec![0.001 * factors.next().unwrap(); 81]).unwrap();
-    emulator::switch_on(name, Box::new(light)).unwrap()
-}
-
-fn assert_close(value: f64, expected: f64) {
-    assert!((value / expected - 1.0).abs() < 2e-3, "{value}, not {expected}");
-}
+use crate::support::lab::Lab;
+use crate::support::meters::{FLAT_LUMINANCE, aimed_at_flat, assert_close, driver};
 
 fn for_each_driver(test: impl Fn(&Driver) + Sync) {
     thread::scope(|scope| DRIVERS.iter().for_each(|driver| drop(scope.spawn(|| test(driver)))));
 }
 
-struct Mute;
-
-impl Emulator for Mute {
-    fn receive(&mut self, _byte: u8) -> Vec<u8> {
-        Vec::new()
-    }
-}
-
 #[test]
 fn every_driver_measures_over_a_pty_until_the_cable_is_pulled() {
     for_each_driver(|driver| {
-        let (served, cancel) = (Served::start(aimed_at_flat(driver.name, &[1.0, 0.0, 0.5])), Cancel::default());
+        let (served, cancel) = (Served::start(aimed_at_flat(driver.name, &[1.0])), Cancel::default());
         let mut meter = driver.connect(&served.port, &cancel).unwrap();
-        assert!(driver.title.ends_with(&meter.identity().model));
-        assert_eq!(meter.synchronise(None, &cancel).unwrap(), Some(emulator::REFRESH_HZ));
         assert_close(meter.measure(&cancel).unwrap().luminance().unwrap(), FLAT_LUMINANCE);
-        assert_eq!(meter.measure(&cancel).unwrap(), Light::BelowRange);
-        assert_close(meter.measure(&cancel).unwrap().spectrum().unwrap().at(600.0), 0.0005);
 
         let second = driver.connect(&served.port, &cancel).err().unwrap();
         assert!(second.to_string().contains("another program is using it"), "{second}");
@@ -69,15 +43,6 @@ fn a_meter_left_in_remote_mode_with_half_a_command_is_taken_over() {
     let cancel = Cancel::default();
     let mut meter = driver("pr670").connect_over(Box::new(InMemory::new(left)), "memory", &cancel).unwrap();
     assert_close(meter.measure(&cancel).unwrap().luminance().unwrap(), FLAT_LUMINANCE);
-}
-
-#[test]
-fn a_silent_meter_times_out_naming_the_port_the_model_and_the_command() {
-    for (driver, command) in [(driver("pr650"), "B0"), (driver("pr670"), "PHOTO")] {
-        let error = driver.connect_over(Box::new(InMemory::new(Box::new(Mute))), "COM7", &Cancel::default());
-        let message = error.err().unwrap().to_string();
-        assert!(message.starts_with(&format!("{} on COM7, command {command}: timed out", driver.title)), "{message}");
-    }
 }
 
 #[test]
@@ -138,27 +103,73 @@ fn the_emulate_command_serves_the_simulated_crt() {
 }
 
 #[test]
-#[ignore = "needs Python with psychopy-photoresearch, pyserial and numpy"]
-fn psychopy_reads_the_emulators() {
-    // PsychoPy selects cd/m² on the PR-650 alone, and loses the first row of the others' spectra.
-    let foot_lamberts = FLAT_LUMINANCE / 3.426;
-    for (name, luminance, rows) in
-        [("pr650", FLAT_LUMINANCE, 101), ("pr655", foot_lamberts, 100), ("pr670", foot_lamberts, 200)]
-    {
-        let served = Served::start(aimed_at_flat(name, &[1.0]));
+fn a_trace_logs_both_ways_and_harms_no_file() {
+    let (lab, served) = (Lab::new(), Served::start(aimed_at_flat("colorcal", &[1.0])));
+    let measure = format!("measure --instrument colorcal2 --port {} --settle 0 --trace", served.port);
+    for _ in 0..2 {
+        assert_eq!(lab.json(&format!("{measure} bytes.log"))["simulated"], true);
+    }
+    let trace = std::fs::read_to_string(lab.path("bytes.log")).unwrap();
+    assert_eq!(trace.matches("# isocone trace").count(), 2);
+    assert!(trace.contains(r"> MES\r") && trace.contains(r"< \n\rOK00,"), "{trace}");
+
+    std::fs::write(lab.path("notes.txt"), "mine").unwrap();
+    lab.refuses(&format!("{measure} notes.txt"), 1, "is not a trace");
+    assert_eq!(std::fs::read_to_string(lab.path("notes.txt")).unwrap(), "mine");
+}
+
+#[test]
+fn the_unit_of_a_cs100a_is_never_assumed_in_silence() {
+    let (lab, served) = (Lab::new(), Served::start(aimed_at_flat("cs100a", &[1.0])));
+    let measure = format!("measure --instrument cs100a --port {} --settle 0", served.port);
+    lab.refuses(&measure, 1, "state the unit");
+    assert!(lab.json(&format!("{measure} --yes"))["warnings"][0].as_str().unwrap().contains("assumed"));
+    for (unit, factor) in [("cd/m2", 1.0), ("fl", 3.426)] {
+        let reading = lab.json(&format!("{measure} --unit {unit}"));
+        assert_close(reading["luminance"].as_f64().unwrap(), FLAT_LUMINANCE * factor);
+        assert_eq!(reading["warnings"], serde_json::json!([]));
+    }
+}
+
+#[test]
+fn the_instruments_command_lists_every_meter() {
+    let listing = Lab::new().json("instruments");
+    let names = Vec::from_iter(listing["instruments"].as_array().unwrap().iter().map(|meter| &meter["name"]));
+    assert!(DRIVERS.iter().all(|driver| names.contains(&&driver.name.into())) && listing["ports"].is_array());
+}
+
+#[test]
+#[ignore = "needs Python 3.12 with the packages of .ci/requirements*.txt"]
+fn other_projects_clients_read_the_emulators() {
+    // These have no client that works through a serial port.
+    let without_peer = ["specbos", "spectrocal", "optical"];
+    for driver in DRIVERS.iter().filter(|driver| !without_peer.contains(&driver.name)) {
+        let (name, served) = (driver.name, Served::start(aimed_at_flat(driver.name, &[1.0])));
+        // The peers leave most of the last user's settings as they find them.
+        drop(driver.connect(&served.port, &Cancel::default()).unwrap());
         let output = Command::new(std::env::var("ISOCONE_PYTHON").unwrap_or_else(|_| "python3".into()))
-            .args([concat!(env!("CARGO_MANIFEST_DIR"), "/tests/peers/psychopy_photo_research.py"), name, &served.port])
+            .args([concat!(env!("CARGO_MANIFEST_DIR"), "/tests/peers/read_meter.py"), name, &served.port])
             .output()
             .unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let read: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_close(read["luminance"].as_f64().unwrap(), luminance);
-        assert_eq!(read["power"], Value::from(vec![0.001; rows]));
-        assert_eq!(read["nm"][rows - 1], 780.0);
-        if name != "pr650" {
-            // The equal-energy white: a third each, and 5455 K.
-            assert_close(read["xy"][0].as_f64().unwrap(), 1.0 / 3.0);
-            assert!((read["kelvins"].as_f64().unwrap() - 5455.0).abs() < 20.0, "{}", read["kelvins"]);
+        assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
+        let read: Value =
+            serde_json::from_str(String::from_utf8_lossy(&output.stdout).lines().last().unwrap()).unwrap();
+        let factor = match name {
+            // PsychoPy passes foot-lamberts on as they are.
+            "ls100" | "ls110" => 1.0 / 3.426,
+            // Klein's SDK applies no matrix. This is the middle row of the inverse of the emulator's, summed.
+            "k10a" => 1.0827,
+            _ => 1.0,
+        };
+        assert_close(read["luminance"].as_f64().unwrap(), FLAT_LUMINANCE * factor);
+        // The equal-energy white: a third each, and 5455 K.
+        read["xy"].as_array().into_iter().flatten().for_each(|share| assert_close(share.as_f64().unwrap(), 1.0 / 3.0));
+        assert!(read["kelvins"].as_f64().is_none_or(|kelvins| (kelvins - 5455.0).abs() < 20.0), "{read}");
+        // PsychoPy loses the first row of the PR-655's and PR-670's spectra.
+        if let Some((_, rows)) = [("pr650", 101), ("pr655", 100), ("pr670", 200)].into_iter().find(|row| row.0 == name)
+        {
+            assert_eq!(read["power"], Value::from(vec![0.001; rows]));
+            assert_eq!(read["nm"][rows - 1], 780.0);
         }
     }
 }

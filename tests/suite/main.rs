@@ -3,9 +3,11 @@
 
 mod checks;
 mod commands;
+mod conformance;
 mod drivers;
 #[cfg(unix)]
 mod emulators;
+mod faults;
 mod gamma;
 mod interruptions;
 mod known_answers;
@@ -14,6 +16,7 @@ mod over_time;
 mod patch_window;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod real_screen;
+mod replies;
 mod runs;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod screens;

@@ -173,6 +173,8 @@ impl Run<'_> {
             })?;
         }
         match self.latest(BLACK) {
+            // Without white there is no scale on which to tell a change of black from its noise.
+            Some(black) if self.latest(WHITE).is_none() => self.reject(black, "the run was interrupted before white"),
             Some(black) => {
                 self.read_again(black, |run, again| run.disagree(run.reading(black), again).then(room_changed))
             }

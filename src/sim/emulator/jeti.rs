@@ -59,10 +59,10 @@ impl Jeti {
             ("*CONF:EXPO" | "*PARA:EXPO", [mode @ 0..=2]) => self.adaptive = *mode == 1,
             ("*CONF:WRAN", [380, 780, step @ (1 | 5)]) => self.step_nm = *step,
             ("*CONF:MAXTIN", [1000..=60_000])
-            | ("*CONF:AVER", [1..])
+            | ("*CONF:AVER", [1..=10_000])
             | ("*CONF:FUNC", [6])
             | ("*CONF:CYCMOD", [0 | 1])
-            | ("*CONF:CYCTIM", [1000..]) => {}
+            | ("*CONF:CYCTIM", [1000..=1_000_000]) => {}
             _ => return Err(UNKNOWN_COMMAND),
         }
         Ok(ACK.into())

@@ -5,7 +5,7 @@ use super::{CommandBuffer, Emulator, LightSource, SERIAL_NUMBER, uncorrected};
 const CRT: [[f64; 3]; 3] = [[1.0625, -0.03125, 0.015625], [-0.015625, 0.9375, 0.0], [0.0, -0.03125, 1.125]];
 const IDENTITY: [[f64; 3]; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
 const FILES: [(&str, [[f64; 3]; 3]); 3] =
-    [("Factory Cal File", IDENTITY), ("Default CRT File", CRT), ("Lab LCD", IDENTITY)];
+    [("Lab projector", IDENTITY), ("Default CRT File", CRT), ("Lab LCD", IDENTITY)];
 
 struct K10a {
     light: LightSource,
@@ -30,7 +30,7 @@ impl Emulator for K10a {
             "P0" => payload = format!("K-10-A {SERIAL_NUMBER:9}").into_bytes(),
             "L0" | "L1" => self.aiming = command == "L1",
             "J1" | "J2" | "J3" | "J4" | "J5" | "J6" | "J7" | "J8" => self.automatic = command == "J8",
-            "D7" => payload = (0..96).flat_map(|slot| file(slot).into_iter().take(20)).collect(),
+            "D7" => payload = (1..=96).flat_map(|slot| file(slot).into_iter().take(20)).collect(),
             "D1" => {
                 self.awaits_slot = true;
                 return command.into_bytes();
@@ -52,9 +52,10 @@ impl Emulator for K10a {
     }
 }
 
+/// Slots count from 1.
 fn file(slot: usize) -> [u8; 128] {
     let mut file = [0xFF; 128];
-    if let Some((name, matrix)) = FILES.get(slot) {
+    if let Some((name, matrix)) = FILES.get(slot.wrapping_sub(1)) {
         file[..24].copy_from_slice(format!("{name:24}").as_bytes());
         // A matrix's entries have one more bit before the point than readings.
         file[101..]

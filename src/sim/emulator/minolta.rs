@@ -50,8 +50,8 @@ impl Minolta {
         if self.has_colour {
             let [x, y] = xyz.xy().unwrap_or_default().map(|value| format!("{value:.4}").replacen("0.", ".", 1));
             let shown = if self.relative { seen - REFERENCE } else { seen };
-            let (status, sign) = (if seen < DIMMEST { 13 } else { 0 }, if shown < 0.0 { '-' } else { '+' });
-            return format!("OK{status:02},{sign}{},+{x},+{y}", six_wide(shown.abs()));
+            let (status, sign) = (if seen < DIMMEST { 13 } else { 0 }, if shown < 0.0 { '-' } else { ' ' });
+            return format!("OK{status:02},{sign}{}, {x}, {y}", six_wide(shown.abs()));
         }
         self.peak = self.peak.map(|peak| peak.max(seen));
         let (mode, seen) = self.peak.map_or(('C', seen), |peak| ('P', peak));

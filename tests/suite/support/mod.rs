@@ -5,6 +5,8 @@ pub mod background;
 #[cfg(unix)]
 pub mod emulated;
 pub mod lab;
+pub mod meters;
+pub mod noisy_line;
 pub mod truth;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 pub mod x_server;
