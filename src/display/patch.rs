@@ -154,7 +154,7 @@ impl Region {
     }
 }
 
-/// Which of a patch's pixels are lit. Every fill but `Uniform` leaves exactly half of them black.
+/// What a patch's pixels are. Rows, columns, the checkerboard and dots leave exactly half of them black.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fill {
     #[default]
@@ -163,6 +163,8 @@ pub enum Fill {
     Columns,
     Checkerboard,
     Dots,
+    /// An ordered tile of this side, which mixes the two codes around each level.
+    Dither(u8),
 }
 
 impl Fill {
@@ -175,6 +177,7 @@ impl Fill {
             Self::Columns => "columns",
             Self::Checkerboard => "a checkerboard",
             Self::Dots => "random dots",
+            Self::Dither(_) => "a dither tile",
         }
     }
 
@@ -184,13 +187,14 @@ impl Fill {
             Self::Uniform => 1,
             Self::Rows | Self::Columns | Self::Checkerboard => 2,
             Self::Dots => Self::DOTS_PERIOD,
+Self::Dither(side) => side.max(1).into(),
         }
     }
 
     /// Whether the pixel at `x`, `y` from the patch's top left corner is lit.
     pub fn is_lit(self, x: u32, y: u32) -> bool {
         match self {
-            Self::Uniform => true,
+            Self::Uniform | Self::Dither(_) => true,
             Self::Rows => y.is_multiple_of(2),
             Self::Columns => x.is_multiple_of(2),
             Self::Checkerboard => (x + y).is_multiple_of(2),
@@ -214,11 +218,37 @@ pub struct Patch {
     pub fill: Fill,
 }
 
+impl Fill {
+    /// For each pixel of a dither tile, row by row, its turn to take the higher code: Bayer's order,
+    /// which keeps the raised pixels as far apart as they can be.
+    pub fn dither_ranks(side: u32) -> Vec<u32> {
+        let key = |place: u32| {
+            let (x, y) = (place % side, place / side);
+            (0..8).fold(0, |key, bit| key << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1))
+        };
+        let mut order: Vec<u32> = (0..side * side).collect();
+        order.sort_by_key(|&place| key(place));
+        let mut ranks = vec![0; order.len()];
+        order.into_iter().zip(0..).for_each(|(place, rank)| ranks[place as usize] = rank);
+        ranks
+    }
+
+    /// The codes of one period of the fill, row by row.
+    pub fn tile(self, levels: Levels, depth: Depth) -> Vec<[u16; 3]> {
+        let (period, lit) = (self.period(), levels.codes(depth));
+        let count = period * period;
+        if let Self::Dither(_) = self {
+            let totals = levels.drives().map(|drive| (drive * f64::from(depth.max_code()) * f64::from(count)).round() as u32);
+            let pixel = |rank: u32| totals.map(|total| (total / count + u32::from(rank < total % count)) as u16);
+            return Self::dither_ranks(period).into_iter().map(pixel).collect();
+        }
+        (0..count).map(|place| if self.is_lit(place % period, place / period) { lit } else { [0; 3] }).collect()
+    }
+}
+
 impl Patch {
     /// The codes of one period of the fill, row by row.
     pub fn tile(&self, depth: Depth) -> Vec<[u16; 3]> {
-        let (period, lit) = (self.fill.period(), self.levels.codes(depth));
-        let pixel = |place: u32| if self.fill.is_lit(place % period, place / period) { lit } else { [0; 3] };
-        (0..period * period).map(pixel).collect()
+        self.fill.tile(self.levels, depth)
     }
 }

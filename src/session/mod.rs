@@ -6,6 +6,7 @@ mod journal;
 mod plan;
 mod rig;
 mod runner;
+mod verify;
 mod salvage;
 
 pub use control::{Control, Event, Hold};
@@ -14,12 +15,14 @@ pub use journal::{Journal, JournalError};
 pub use plan::{Plan, PlanKind, Step};
 pub use rig::{Clock, Rig, Series, WallClock};
 pub use runner::{Job, Prepared};
+pub use verify::Verify;
 
 use crate::cancel::Cancelled;
 use crate::display::{FitError, Levels};
 use crate::files::FileError;
 use crate::instrument::MeterError;
 use crate::screen::ScreenError;
+use crate::stimulus::{StimulusError, VerifyError};
 
 /// Something to do with a rig, steered by a control and telling of its progress.
 pub trait Work<T>: FnOnce(&mut Rig, &Control, &mut dyn FnMut(Event)) -> Result<T, RunError> + Send + 'static {}
@@ -46,6 +49,10 @@ pub enum RunError {
     File(#[from] FileError),
     #[error(transparent)]
     Journal(#[from] JournalError),
+    #[error(transparent)]
+    Verify(#[from] VerifyError),
+    #[error(transparent)]
+    Stimulus(#[from] StimulusError),
     #[error("{0}")]
     Setup(String),
     /// The display, the room or the aim is no longer what the earlier readings saw.

@@ -192,6 +192,7 @@ impl Plan {
                 {
                     "must repeat the one Reference, with every gun on"
                 }
+                _ if matches!(patch.fill, Fill::Dither(_)) => "is dithered",
                 Purpose::WarmUp => "is WarmUp, which warms_up asks for",
                 _ => continue,
             };

@@ -10,7 +10,7 @@ use rand_distr::StandardNormal;
 use super::Crt;
 use crate::cancel::{Cancel, Cancelled};
 use crate::colour::Spectrum;
-use crate::display::{Depth, Levels, Light, Patch};
+use crate::display::{Depth, Fill, Levels, Light, Patch};
 use crate::instrument::{Identity, Meter, MeterError};
 use crate::profile::{Origin, Setup};
 use crate::screen::{Mode, Scene, Screen, ScreenError, VideoTable};
@@ -24,7 +24,6 @@ pub struct Room {
     pub noise: f64,
     /// In cd/m². Dimmer light is below the meter's range.
     pub floor: f64,
-    pub depth: Depth,
     pub seconds: f64,
     /// How many times the light has been looked at.
     pub readings: usize,
@@ -52,7 +51,6 @@ impl Bench {
             crt,
             noise: 0.002,
             floor: 0.01,
-            depth: Depth::EIGHT,
             seconds: 0.0,
             readings: 0,
             patch: Setup::default().patch(Levels::BLACK),
@@ -114,15 +112,15 @@ impl Screen for Bench {
             monitor: "Simulated CRT".into(),
             resolution,
             refresh_hz,
-            depth: self.room().depth,
+            depth: Depth::EIGHT,
             video_table: VideoTable::None,
         }
     }
 
     fn show(&mut self, scene: &Scene, _: &Cancel) -> Result<(), ScreenError> {
         let (Scene::Patch(patch) | Scene::Target { patch, .. }) = scene;
-        let mut room = self.room();
-        room.patch = Patch { levels: patch.levels.rounded(room.depth), ..*patch };
+        let levels = if matches!(patch.fill, Fill::Dither(_)) { patch.levels } else { patch.levels.rounded(Depth::EIGHT) };
+        self.room().patch = Patch { levels, ..*patch };
         Ok(())
     }
 }

@@ -1,9 +1,16 @@
 //! From a wanted cone contrast to pixel values.
 
+mod budget;
+mod delivery;
 mod gamut;
 mod palette;
+mod verification;
 
+pub use budget::{Budget, advice_against_mixing};
+pub use delivery::Delivery;
+pub use gamut::roomiest_background;
 pub use palette::{Palette, Stimulus};
+pub use verification::{Verification, Verified, VerifyError};
 
 use crate::display::{Depth, Gun, Levels, ModelError};
 
@@ -20,6 +27,8 @@ pub enum StimulusError {
     DarkBackground(&'static str),
     #[error("the {gun} code {code} is above this display's highest, {max}")]
     CodeTooHigh { gun: Gun, code: u16, max: u16 },
+    #[error("a background of {luminance} cd/m² is beyond this display, which runs from {black:.2} to {white:.2}")]
+    Luminance { luminance: f64, black: f64, white: f64 },
     #[error("a contrast must be a finite number")]
     NotFinite,
     #[error(transparent)]

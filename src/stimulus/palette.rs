@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use super::delivery::{Delivery, Goal};
 use super::gamut::reach;
 use super::{StimulusError, levels_of};
 use crate::colour::{CONE_NAMES, Contrast, Excitation, Observer};
@@ -36,11 +37,30 @@ pub struct Palette<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stimulus {
     pub asked: Contrast,
+    pub delivery: Delivery,
+    pub depth: Depth,
+    /// One triplet for the whole stimulus. With dither or noisy-bit, it is the best that can be done without.
     pub codes: [u16; 3],
+    /// The mean levels of the pixels as delivered.
+    pub levels: Levels,
     /// The guns' relative intensities before rounding.
     pub intensities: [f64; 3],
-    /// The contrast of `codes`.
+    /// Their mean intensities as delivered.
+    pub shown: [f64; 3],
+    /// The contrast as delivered.
     pub achieved: Contrast,
+}
+
+impl Stimulus {
+    /// The mean codes of the pixels. For noisy-bit, each fraction is the probability of rounding up.
+    pub fn mean_codes(&self) -> [f64; 3] {
+        self.levels.drives().map(|drive| (drive * f64::from(self.depth.max_code()) * 1e6).round() / 1e6)
+    }
+
+    /// The codes of a dither tile, row by row.
+    pub fn tile(&self) -> Option<Vec<[u16; 3]>> {
+        matches!(self.delivery, Delivery::Dither(_)).then(|| self.delivery.fill().tile(self.levels, self.depth))
+    }
 }
 
 impl<'a> Palette<'a> {
@@ -115,26 +135,6 @@ impl<'a> Palette<'a> {
         Ok(self.matrix.excitation(intensities).contrast_on(self.excitation))
     }
 
-    /// One SD, per cone, of a stimulus's true contrast, from the meter's noise in the calibration.
-    pub fn uncertainty(&self, stimulus: &Stimulus) -> Option<Contrast> {
-        self.model.contrast_sd(
-            &self.matrix,
-            self.intensities,
-            self.model.intensities(Levels::from_codes(stimulus.codes, self.depth)),
-        )
-    }
-
-    /// The error of a stimulus's contrast if the meter reads every wavelength 1 nm too long.
-    pub fn wavelength_error(&self, stimulus: &Stimulus) -> Contrast {
-        let seen = |codes| {
-            let light = self.spectra.mix(self.model.intensities(Levels::from_codes(codes, self.depth)));
-            let cones = self.observer.fundamentals().each_ref();
-            Excitation(cones.map(|cone| light.samples().map(|(nm, radiance)| radiance * cone.at(nm - 1.0)).sum()))
-        };
-        let real = seen(stimulus.codes).contrast_on(seen(self.background));
-        Contrast(from_fn(|cone| real.0[cone] - stimulus.achieved.0[cone]))
-    }
-
     /// The largest pooled contrast of a step in a direction. Zero has no direction.
     pub fn max_contrast(&self, direction: Contrast) -> Option<f64> {
         let unit = direction.scaled(1.0 / direction.pooled());
@@ -146,8 +146,17 @@ impl<'a> Palette<'a> {
         Some(self.max_contrast(direction)?.min(self.max_contrast(direction.scaled(-1.0))?))
     }
 
-    /// The codes for a contrast. Nothing is ever clipped: out of gamut is an error.
+    /// The best codes for a contrast. Nothing is ever clipped: out of gamut is an error.
     pub fn isolate(&self, asked: Contrast) -> Result<Stimulus, StimulusError> {
+        self.isolate_by(asked, Delivery::default())
+    }
+
+    /// The same, delivered in a chosen way.
+    pub fn isolate_by(&self, asked: Contrast, delivery: Delivery) -> Result<Stimulus, StimulusError> {
+        self.isolate_for(asked, delivery, Goal::Isolation)
+    }
+
+    pub(super) fn isolate_for(&self, asked: Contrast, delivery: Delivery, goal: Goal) -> Result<Stimulus, StimulusError> {
         let change = self.matrix.change(asked, self.excitation);
         if !change.iter().all(|step| step.is_finite()) {
             return Err(StimulusError::NotFinite);
@@ -157,7 +166,9 @@ impl<'a> Palette<'a> {
             return Err(StimulusError::OutOfGamut { gun, needed: wanted[gun.index()], limit: scale * asked.pooled() });
         }
         let intensities = wanted.map(|intensity| intensity.clamp(0.0, 1.0));
-        let codes = self.model.nearest_codes(intensities, self.depth);
-        Ok(Stimulus { asked, codes, intensities, achieved: self.contrast_of(codes)? })
+        let (levels, shown) = self.deliver(intensities, asked, delivery, goal);
+        let plain = if delivery.mixes_pixels() { self.deliver(intensities, asked, Delivery::Best, goal).0 } else { levels };
+        let (codes, achieved) = (plain.codes(self.depth), self.matrix.excitation(shown).contrast_on(self.excitation));
+        Ok(Stimulus { asked, delivery, depth: self.depth, codes, levels, intensities, shown, achieved })
     }
 }

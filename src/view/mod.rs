@@ -9,6 +9,7 @@ pub mod methods;
 pub mod number;
 pub mod stimulus;
 mod table;
+pub mod verification;
 
 pub use chart::{Chart, Ink, Series, Stroke, tick_text, ticks};
 pub use table::Table;

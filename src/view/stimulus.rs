@@ -1,30 +1,73 @@
-//! Tables of a stimulus.
+//! Tables of stimuli.
 
 use super::Table;
-use super::number::{signed_percent, significant};
-use crate::colour::Observer;
-use crate::stimulus::{Palette, Stimulus};
+use super::number::{signed_percent, significant, triplet};
+use crate::colour::Contrast;
+use crate::stimulus::{Budget, Delivery, Palette, Stimulus};
 
-pub fn codes(palette: &Palette, stimulus: &Stimulus) -> Table {
-    let mut table = Table::new("Codes", &["", "red", "green", "blue", "cd/m²"]);
-    for (name, codes) in [("background", palette.background()), ("stimulus", stimulus.codes)] {
-        let luminance = significant(palette.luminance(codes), 4);
-        table.row(name, codes.map(|code| code.to_string()).into_iter().chain([luminance]));
+const CONES: [&str; 5] = ["", "L", "M", "S", "pooled"];
+
+pub(super) fn add_contrast(table: &mut Table, name: &str, contrast: Contrast) {
+    table.row(name, contrast.0.map(signed_percent).into_iter().chain([format!("{:.3}", contrast.pooled() * 100.0)]));
+}
+
+pub(super) fn add_sd(table: &mut Table, name: &str, sd: Contrast) {
+    table.row(name, sd.0.map(|sd| format!("±{:.3}", sd * 100.0)));
+}
+
+/// The background's codes, and those of a step or of a modulation's two poles.
+pub fn codes(palette: &Palette, poles: &[&Stimulus]) -> Table {
+    let title = format!("Codes at {} bits, {}", palette.depth().bits(), poles[0].delivery);
+    let mut table = Table::new(title, &["", "red", "green", "blue", "cd/m²"]);
+    let mut add = |name: &str, codes: [f64; 3], luminance: f64| {
+        table.row(name, codes.map(|code| format!("{}", (code * 1e4).round() / 1e4)).into_iter().chain([significant(luminance, 4)]));
+    };
+    add("background", palette.background().map(f64::from), palette.luminance(palette.background()));
+    for (name, pole) in ["stimulus", "opposite"].iter().zip(poles) {
+        if pole.delivery.mixes_pixels() {
+            add(&format!("{name}, mean"), pole.mean_codes(), palette.spectra().mix(pole.shown).luminance());
+        }
+        let name = if pole.delivery.mixes_pixels() { format!("{name}, plain") } else { (*name).into() };
+        add(&name, pole.codes.map(f64::from), palette.luminance(pole.codes));
     }
-    table.row("intensity, unrounded", stimulus.intensities.map(|intensity| format!("{intensity:.5}")));
+    table.row("intensity, unrounded", poles[0].intensities.map(|intensity| format!("{intensity:.5}")));
     table
 }
 
-pub fn contrasts(palette: &Palette, stimulus: &Stimulus, observer: &Observer) -> Table {
-    let mut table = Table::new(format!("Cone contrast in %, {observer}"), &["", "L", "M", "S", "pooled"]);
-    for (name, contrast) in [("asked", stimulus.asked), ("achieved", stimulus.achieved)] {
-        let pooled = format!("{:.3}", contrast.pooled() * 100.0);
-        table.row(name, contrast.0.map(signed_percent).into_iter().chain([pooled]));
+/// A dither tile, if the stimulus has one.
+pub fn tile(name: &str, stimulus: &Stimulus) -> Table {
+    let Delivery::Dither(side) = stimulus.delivery else { return Table::default() };
+    let mut table = Table::new(format!("Tile of the {name}, to repeat over it"), &[]);
+    table.header = [String::new()].into_iter().chain((1..=side).map(|column| column.to_string())).collect();
+    for (row, number) in stimulus.tile().unwrap_or_default().chunks(side.max(1).into()).zip(1..) {
+        table.row(format!("row {number}"), row.iter().copied().map(triplet));
     }
-    if let Some(sd) = palette.uncertainty(stimulus) {
-        table.row("meter's noise, 1 SD", sd.0.map(|sd| format!("±{:.3}", sd * 100.0)));
+    table
+}
+
+pub fn contrasts(palette: &Palette, poles: &[&Stimulus]) -> Table {
+    let mut table = Table::new(format!("Cone contrast in %, {}", palette.observer()), &CONES);
+    add_contrast(&mut table, "asked", poles[0].asked);
+    for (name, pole) in ["achieved", "achieved, opposite"].iter().zip(poles) {
+        add_contrast(&mut table, name, pole.achieved);
     }
-    table.row("if the meter is 1 nm off", palette.wavelength_error(stimulus).0.map(signed_percent));
+    table
+}
+
+/// `spread` is one SD over real observers, and `blur` the change that the eye's optics make to a grating.
+pub fn budget(budget: &Budget, spread: Option<Contrast>, blur: Option<Contrast>) -> Table {
+    let mut table = Table::new("Error budget, in points of contrast", &CONES[..4]);
+    table.row("rounding", budget.rounding.0.map(signed_percent));
+    match budget.measurement {
+        Some(sd) => add_sd(&mut table, "meter's noise, 1 SD", sd),
+        None => _ = table.row("meter's noise", ["unknown".into()]),
+    }
+    table.row("if the meter is 1 nm off", budget.wavelength.0.map(signed_percent));
+    for (assumption, error) in &budget.assumptions {
+        table.row(assumption.about().title.to_lowercase(), error.0.map(signed_percent));
+    }
+    spread.into_iter().for_each(|sd| add_sd(&mut table, "real observers, 1 SD", sd));
+    blur.into_iter().for_each(|leak| _ = table.row("chromatic aberration", leak.0.map(signed_percent)));
     table
 }
 
@@ -34,5 +77,20 @@ pub fn limits(palette: &Palette, stimulus: &Stimulus) -> Table {
     table
         .fact("as a step", percent(palette.max_contrast(stimulus.asked)))
         .fact("as a symmetric modulation", percent(palette.max_symmetric_contrast(stimulus.asked)));
+    table
+}
+
+/// Many stimuli, one to a row, with what was measured of each if it was.
+pub fn list<'a>(palette: &Palette, stimuli: impl Iterator<Item = (&'a Stimulus, Option<Contrast>)>) -> Table {
+    let title = format!("Stimuli on {}, in % cone contrast, {}", triplet(palette.background()), palette.observer());
+    let mut table = Table::new(title, &["", "asked L", "M", "S", "red", "green", "blue", "achieved L", "M", "S"]);
+    for ((stimulus, measured), number) in stimuli.zip(1..) {
+        if number == 1 && measured.is_some() {
+            table.header.extend(["measured L", "M", "S"].map(String::from));
+        }
+        let percents = |contrast: Contrast| contrast.0.map(signed_percent);
+        let cells = [percents(stimulus.asked), stimulus.mean_codes().map(|code| code.to_string()), percents(stimulus.achieved)];
+        table.row(number.to_string(), cells.into_iter().chain(measured.map(percents)).flatten());
+    }
     table
 }

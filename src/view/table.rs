@@ -39,6 +39,15 @@ impl Table {
         (0..columns).map(|index| column(index).map(|cell| cell.chars().count()).max().unwrap_or(0)).collect()
     }
 
+    /// As a CSV file, in which text stays text.
+    pub fn to_csv(&self) -> String {
+        let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+        for row in self.lines() {
+            writer.write_record(row.iter().map(|cell| inert(cell))).expect("memory takes any record");
+        }
+        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    }
+
     /// Tab-separated, to paste into a spreadsheet.
     pub fn to_tsv(&self) -> String {
         self.lines().map(|row| row.iter().map(|cell| inert(cell)).collect::<Vec<_>>().join("\t") + "\n").collect()

@@ -1,0 +1,80 @@
+//! Showing stimuli to the meter, and keeping what it saw.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Control, Event, Rig, RunError};
+use crate::display::{Levels, Patch, Reading};
+use crate::files::FileError;
+use crate::profile::Profile;
+use crate::screen::Mode;
+use crate::stimulus::{Palette, Stimulus, Verification, Verified};
+use crate::view::{self, Table};
+
+/// Stimuli to be measured on a profile's display.
+pub struct Verify {
+    pub stimuli: Vec<Stimulus>,
+    /// Whether to correct the codes until the light is right.
+    pub refines: bool,
+    pub warm_up: Duration,
+    /// The table that each result is added to as soon as it is known.
+    pub log: PathBuf,
+}
+
+impl Verify {
+    /// Where a profile's results are kept.
+    pub fn log_for(profile: &Path) -> PathBuf {
+        profile.with_extension("verified.csv")
+    }
+
+    /// `palette` must be of `profile`, and the stimuli of `palette`.
+    pub fn run(
+        self,
+        profile: &Profile,
+        palette: &Palette,
+        rig: &mut Rig,
+        control: &Control,
+        tell: &mut dyn FnMut(Event),
+    ) -> Result<Vec<Verified>, RunError> {
+        rig.can_vouch_for(profile)?;
+        let change = rig.mode().change_from(&Mode { depth: palette.depth(), ..profile.conditions.mode.clone() });
+        if let Some(change) = change {
+            return Err(RunError::Changed(format!("{change}. The profile holds only for its own, so nothing was measured")));
+        }
+        let mut log = File::options().create(true).append(true).open(&self.log).map_err(FileError::writing(&self.log))?;
+        let background = Levels::from_codes(palette.background(), palette.depth());
+        let home = Patch { surround: background, ..profile.conditions.setup.patch(background) };
+        let (planned, meter) = (self.stimuli.len() * Verification::most_readings(self.refines), rig.meter.identity());
+
+        let mut waiting = self.stimuli.into_iter().map(|stimulus| Verification::new(palette, stimulus, self.refines));
+        let (mut current, mut results, mut recorded) = (waiting.next(), Vec::new(), 0);
+        let mut advance = |readings: &[Reading]| -> Result<Option<Patch>, RunError> {
+            for reading in &readings[recorded..] {
+                current.iter_mut().try_for_each(|verification| verification.record(&reading.light))?;
+            }
+            recorded = readings.len();
+            if let Some(done) = current.take_if(|verification| verification.next().is_none()) {
+                let verified = done.finish();
+                let row = view::verification::record(profile, palette, &meter, &verified);
+                append(&mut log, row).map_err(FileError::writing(&self.log))?;
+                results.push(verified);
+                current = waiting.next();
+            }
+            Ok(current.as_ref().and_then(Verification::next).map(|(levels, fill)| Patch { levels, fill, ..home }))
+        };
+        let mut outcome = Ok(());
+        let next = |readings: &[Reading]| advance(readings).map_err(|error| outcome = Err(error)).ok().flatten();
+        rig.read_series(home, self.warm_up, planned, control, tell, next)?;
+        outcome.map(|()| results)
+    }
+}
+
+fn append(log: &mut File, mut rows: Table) -> std::io::Result<()> {
+    if log.metadata()?.len() > 0 {
+        rows.header.clear();
+    }
+    log.write_all(rows.to_csv().as_bytes())?;
+    log.sync_data()
+}
