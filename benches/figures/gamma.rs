@@ -9,7 +9,7 @@ use isocone::display::gamma::{self, Sample};
 use isocone::exchange::table::{Ramp, Ramps, Table};
 use serde::Deserialize;
 
-use crate::{Outcome, Targets};
+use crate::{Outcome, Targets, median};
 
 /// Three guns of 30 levels besides black.
 const TIMED_TABLE: &str = "dell485.csv";
@@ -111,7 +111,3 @@ fn milliseconds(runs: usize, work: impl Fn()) -> f64 {
     median((0..runs).map(time).collect())
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
-}

@@ -6,6 +6,7 @@ mod calibration;
 mod daily;
 mod displays;
 mod gamma;
+mod isolation;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod overhead;
 
@@ -20,7 +21,7 @@ type Benchmark = fn() -> Outcome;
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("gamma", gamma::run),
     ("calibration", calibration::run),
-    ("daily", daily::run),
+    ("daily", daily::run), ("isolation", isolation::run),
     #[cfg(all(target_os = "linux", feature = "gui"))]
     ("overhead", overhead::run),
 ];
@@ -42,6 +43,11 @@ impl Targets {
     fn outcome(self) -> Outcome {
         if self.missed.is_empty() { Ok(()) } else { Err(format!("missed: {}", self.missed.join("; ")).into()) }
     }
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }
 
 fn main() -> ExitCode {

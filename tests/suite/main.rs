@@ -4,6 +4,7 @@
 mod checks;
 mod commands;
 mod conformance;
+mod delivery;
 mod drivers;
 #[cfg(unix)]
 mod emulators;
