@@ -110,4 +110,3 @@ fn milliseconds(runs: usize, work: impl Fn()) -> f64 {
     };
     median((0..runs).map(time).collect())
 }
-

@@ -25,7 +25,9 @@ const DITHER: Delivery = Delivery::Dither(4);
 fn requests() -> impl Iterator<Item = Contrast> {
     let half = 0.5_f64.sqrt();
     let sizes = (0..14).flat_map(|step| [1.0, -1.0].map(|sign| sign * 0.005 * 20_f64.powf(f64::from(step) / 13.0)));
-    sizes.flat_map(move |size| [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [half, -half, 0.0]].map(|axis| Contrast(axis).scaled(size)))
+    sizes.flat_map(move |size| {
+        [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [half, -half, 0.0]].map(|axis| Contrast(axis).scaled(size))
+    })
 }
 
 /// The RMS, in points, of the contrast off the asked direction, and of the whole error.
@@ -82,9 +84,15 @@ fn refine(seed: u64, delivery: Delivery) -> Outcome<[f64; 3]> {
     let profile = calibrate(&bench, PlanKind::Standard)?;
     let (palette, folder, asked) = (palette(&profile.model)?, tempfile::tempdir()?, Contrast([0.12, 0.0, 0.0]));
     let stimulus = palette.isolate_by(asked, delivery)?;
-    let verify = Verify { stimuli: vec![stimulus.clone()], refines: true, warm_up: Duration::ZERO, log: folder.path().join("log.csv") };
+    let verify = Verify {
+        stimuli: vec![stimulus.clone()],
+        refines: true,
+        warm_up: Duration::ZERO,
+        log: folder.path().join("log.csv"),
+    };
     let result = verify.run(&profile, &palette, &mut bench.rig(), &Control::default(), &mut |_| {})?.remove(0);
-    let [before, after] = [&stimulus, &result.stimulus].map(|shown| 100.0 * true_contrast(&bench, &palette, shown).worst_difference(asked));
+    let [before, after] = [&stimulus, &result.stimulus]
+        .map(|shown| 100.0 * true_contrast(&bench, &palette, shown).worst_difference(asked));
     Ok([before, after, result.readings as f64])
 }
 
@@ -94,32 +102,55 @@ pub fn run() -> Outcome {
     let palettes = models.iter().map(palette).collect::<Outcome<Vec<_>>>()?;
     println!("{} real displays' models; medians of each one's RMS", models.len());
     for (delivery, target) in [(Delivery::Best, 1.5), (DITHER, 14.0)] {
-        let both: Vec<[[f64; 2]; 2]> =
-            palettes.iter().map(|palette| [Delivery::Rounded, delivery].map(|each| errors(palette, each, |stimulus| stimulus.achieved))).collect();
+        let both: Vec<[[f64; 2]; 2]> = palettes
+            .iter()
+            .map(|palette| {
+                [Delivery::Rounded, delivery].map(|each| errors(palette, each, |stimulus| stimulus.achieved))
+            })
+            .collect();
         let over = |figure: fn(&[[f64; 2]; 2]) -> f64| median(both.iter().map(figure).collect());
-        let (rounded, ours, total) = (over(|both| both[0][0]), over(|both| both[1][0]), over(|both| both[0][1] / both[1][1]));
-        println!("{delivery}: unwanted {ours:.3} points against {rounded:.3}; the whole error is {total:.2} times less");
-        targets.require(&format!("Rounding's unwanted contrast over that of {delivery}"), over(|both| both[0][0] / both[1][0]), target..);
+        let (rounded, ours, total) =
+            (over(|both| both[0][0]), over(|both| both[1][0]), over(|both| both[0][1] / both[1][1]));
+        println!(
+            "{delivery}: unwanted {ours:.3} points against {rounded:.3}; the whole error is {total:.2} times less"
+        );
+        targets.require(
+            &format!("Rounding's unwanted contrast over that of {delivery}"),
+            over(|both| both[0][0] / both[1][0]),
+            target..,
+        );
     }
 
     let mut pairs = Vec::new();
     for seed in 0..SIMULATED_DISPLAYS {
         let bench = Bench::new(sound(seed), seed);
         let (ours, theirs) = (calibrate(&bench, PlanKind::Standard)?.model, psychtoolbox(&bench)?);
-        let unwanted = |palette: Palette, delivery| errors(&palette, delivery, |stimulus| true_contrast(&bench, &palette, stimulus))[0];
+        let unwanted = |palette: Palette, delivery| {
+            errors(&palette, delivery, |stimulus| true_contrast(&bench, &palette, stimulus))[0]
+        };
         pairs.push([unwanted(palette(&ours)?, DITHER), unwanted(palette(&theirs)?, Delivery::Rounded)]);
     }
     let [ours, theirs] = [0, 1].map(|side| median(pairs.iter().map(|pair| pair[side]).collect()));
-    println!("End to end, in the true light of {SIMULATED_DISPLAYS} simulated CRTs: unwanted {ours:.3} points against {theirs:.3}");
-    targets.require("Psychtoolbox's unwanted contrast over ours", median(pairs.iter().map(|pair| pair[1] / pair[0]).collect()), 10.0..);
+    println!(
+        "End to end, in the true light of {SIMULATED_DISPLAYS} simulated CRTs: unwanted {ours:.3} points against {theirs:.3}"
+    );
+    targets.require(
+        "Psychtoolbox's unwanted contrast over ours",
+        median(pairs.iter().map(|pair| pair[1] / pair[0]).collect()),
+        10.0..,
+    );
 
     for delivery in [Delivery::Best, DITHER] {
         // On some of these displays 12% L is out of gamut.
         let results: Vec<[f64; 3]> = (0..SIMULATED_DISPLAYS).filter_map(|seed| refine(seed, delivery).ok()).collect();
         let column = |at: usize| results.iter().map(move |result| result[at]);
         let within = column(1).filter(|error| *error <= 0.3).count();
-        let (before, after, worst) = (median(column(0).collect()), median(column(1).collect()), column(1).fold(0.0, f64::max));
-        println!("Refining, {delivery}: worst cone from {before:.2} to {after:.2} points; {within} of {} within 0.3, at most {worst:.2}", results.len());
+        let (before, after, worst) =
+            (median(column(0).collect()), median(column(1).collect()), column(1).fold(0.0, f64::max));
+        println!(
+            "Refining, {delivery}: worst cone from {before:.2} to {after:.2} points; {within} of {} within 0.3, at most {worst:.2}",
+            results.len()
+        );
         targets.require("Its median error, points", after, ..=0.3);
         targets.require("Its most readings", column(2).fold(0.0, f64::max), ..=40.0);
     }
@@ -131,7 +162,11 @@ pub fn run() -> Outcome {
             black_box(palette(&models[0])?.isolate_by(black_box(asked), delivery).ok());
             calls += 1;
         }
-        targets.require(&format!("Microseconds for one isolate, {delivery}"), start.elapsed().as_secs_f64() * 1e6 / f64::from(calls), ..50.0);
+        targets.require(
+            &format!("Microseconds for one isolate, {delivery}"),
+            start.elapsed().as_secs_f64() * 1e6 / f64::from(calls),
+            ..50.0,
+        );
     }
     targets.outcome()
 }

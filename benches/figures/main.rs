@@ -21,7 +21,8 @@ type Benchmark = fn() -> Outcome;
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("gamma", gamma::run),
     ("calibration", calibration::run),
-    ("daily", daily::run), ("isolation", isolation::run),
+    ("daily", daily::run),
+    ("isolation", isolation::run),
     #[cfg(all(target_os = "linux", feature = "gui"))]
     ("overhead", overhead::run),
 ];

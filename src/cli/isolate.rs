@@ -32,13 +32,12 @@ pub fn run(options: &Options, printer: Printer) -> Outcome {
         "intensity": stimulus.intensities,
         "achieved": stimulus.achieved,
         "uncertainty": palette.uncertainty(&stimulus),
-        "wavelength_error": palette.wavelength_error(&stimulus),
         "max_contrast": palette.max_contrast(stimulus.asked),
         "max_symmetric_contrast": palette.max_symmetric_contrast(stimulus.asked),
     });
     let tables = [
-        view::codes(&palette, &stimulus),
-        view::contrasts(&palette, &stimulus, observer),
+        view::codes(&palette, &[&stimulus]),
+        view::contrasts(&palette, &[&stimulus]),
         view::limits(&palette, &stimulus),
     ];
     printer.print(with_source(&profile, observer, fields), &(source_line(&profile) + &join(&tables)), &profile.labels())

@@ -187,7 +187,7 @@ impl Fill {
             Self::Uniform => 1,
             Self::Rows | Self::Columns | Self::Checkerboard => 2,
             Self::Dots => Self::DOTS_PERIOD,
-Self::Dither(side) => side.max(1).into(),
+            Self::Dither(side) => side.max(1).into(),
         }
     }
 
@@ -238,7 +238,8 @@ impl Fill {
         let (period, lit) = (self.period(), levels.codes(depth));
         let count = period * period;
         if let Self::Dither(_) = self {
-            let totals = levels.drives().map(|drive| (drive * f64::from(depth.max_code()) * f64::from(count)).round() as u32);
+            let totals =
+                levels.drives().map(|drive| (drive * f64::from(depth.max_code()) * f64::from(count)).round() as u32);
             let pixel = |rank: u32| totals.map(|total| (total / count + u32::from(rank < total % count)) as u16);
             return Self::dither_ranks(period).into_iter().map(pixel).collect();
         }

@@ -40,13 +40,20 @@ impl StimulusList {
         let named = names.map(|name| numeric.iter().copied().find(|column| column.is_called(&[&name.to_lowercase()])));
         let names = names.map(String::from);
         let columns = match (named, &numeric[..]) {
-            ([Some(a), Some(b), Some(c)], _) if a.number != b.number && b.number != c.number && a.number != c.number => [a, b, c],
+            ([Some(a), Some(b), Some(c)], _)
+                if a.number != b.number && b.number != c.number && a.number != c.number =>
+            {
+                [a, b, c]
+            }
             (_, &[a, b, c]) if [a, b, c].iter().all(|column| column.name.is_empty()) => [a, b, c],
-            (_, &[a, b, c]) => return Err(ListError::Names { names, found: format!("{:?}, {:?}, {:?}", a.name, b.name, c.name) }),
+            (_, &[a, b, c]) => {
+                return Err(ListError::Names { names, found: format!("{:?}, {:?}, {:?}", a.name, b.name, c.name) });
+            }
             _ => return Err(ListError::Columns { names, found: numeric.len() }),
         };
         let row = |(at, &line): (usize, &usize)| {
-            let cell = |column: &Column| Some(column.numbers()?[at]? / if column.name.contains('%') { 100.0 } else { 1.0 });
+            let cell =
+                |column: &Column| Some(column.numbers()?[at]? / if column.name.contains('%') { 100.0 } else { 1.0 });
             match columns.map(cell) {
                 [Some(a), Some(b), Some(c)] => Ok((line, [a, b, c])),
                 _ => Err(ListError::Gap(line)),

@@ -6,8 +6,8 @@ mod journal;
 mod plan;
 mod rig;
 mod runner;
-mod verify;
 mod salvage;
+mod verify;
 
 pub use control::{Control, Event, Hold};
 pub use daily::Daily;

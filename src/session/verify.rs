@@ -41,9 +41,12 @@ impl Verify {
         rig.can_vouch_for(profile)?;
         let change = rig.mode().change_from(&Mode { depth: palette.depth(), ..profile.conditions.mode.clone() });
         if let Some(change) = change {
-            return Err(RunError::Changed(format!("{change}. The profile holds only for its own, so nothing was measured")));
+            return Err(RunError::Changed(format!(
+                "{change}. The profile holds only for its own, so nothing was measured"
+            )));
         }
-        let mut log = File::options().create(true).append(true).open(&self.log).map_err(FileError::writing(&self.log))?;
+        let mut log =
+            File::options().create(true).append(true).open(&self.log).map_err(FileError::writing(&self.log))?;
         let background = Levels::from_codes(palette.background(), palette.depth());
         let home = Patch { surround: background, ..profile.conditions.setup.patch(background) };
         let (planned, meter) = (self.stimuli.len() * Verification::most_readings(self.refines), rig.meter.identity());

@@ -119,7 +119,8 @@ impl Screen for Bench {
 
     fn show(&mut self, scene: &Scene, _: &Cancel) -> Result<(), ScreenError> {
         let (Scene::Patch(patch) | Scene::Target { patch, .. }) = scene;
-        let levels = if matches!(patch.fill, Fill::Dither(_)) { patch.levels } else { patch.levels.rounded(Depth::EIGHT) };
+        let levels =
+            if matches!(patch.fill, Fill::Dither(_)) { patch.levels } else { patch.levels.rounded(Depth::EIGHT) };
         self.room().patch = Patch { levels, ..*patch };
         Ok(())
     }

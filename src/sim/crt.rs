@@ -98,9 +98,9 @@ impl Crt {
         let lit = patch.levels.drives();
         let glow = match patch.fill {
             Fill::Uniform => self.phosphor_glow(lit),
-            Fill::Dither(_) => {
-                self.mean_glow(patch.tile(Depth::EIGHT).into_iter().map(|codes| Levels::from_codes(codes, Depth::EIGHT).drives()))
-            }
+            Fill::Dither(_) => self.mean_glow(
+                patch.tile(Depth::EIGHT).into_iter().map(|codes| Levels::from_codes(codes, Depth::EIGHT).drives()),
+            ),
             Fill::Rows => self.mean_glow([lit, [0.0; 3]].into_iter()),
             Fill::Columns | Fill::Checkerboard => self.mean_glow(self.blurred(lit).into_iter()),
             // Half of the dots follow a dot of their own kind, and need no step.

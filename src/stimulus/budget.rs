@@ -37,7 +37,9 @@ impl Palette<'_> {
             // These have no direction, or are in the measurement's share already.
             Distortion::None if check.assumption == Assumption::Repeatability => None,
             Distortion::None => Some((check.assumption, Contrast([check.cost; 3]))),
-            distortion => Some((check.assumption, distortion.error(self.matrix(), self.background_intensities(), stimulus.shown))),
+            distortion => {
+                Some((check.assumption, distortion.error(self.matrix(), self.background_intensities(), stimulus.shown)))
+            }
         };
         let less = |a: Contrast, b: Contrast| Contrast(from_fn(|cone| a.0[cone] - b.0[cone]));
         Budget {

@@ -82,20 +82,35 @@ impl Palette<'_> {
     }
 
     /// The mean levels to show for `wanted` intensities, and the intensities that they give.
-    pub(super) fn deliver(&self, wanted: [f64; 3], direction: Contrast, delivery: Delivery, goal: Goal) -> (Levels, [f64; 3]) {
+    pub(super) fn deliver(
+        &self,
+        wanted: [f64; 3],
+        direction: Contrast,
+        delivery: Delivery,
+        goal: Goal,
+    ) -> (Levels, [f64; 3]) {
         let exact: [f64; 3] = from_fn(|gun| self.exact_code(gun, wanted[gun]));
         let codes = match delivery {
             // On a flat stretch of a curve, other codes give the background's light too.
             _ if wanted == self.background_intensities() => self.background().map(f64::from),
             Delivery::NoisyBit => exact,
             Delivery::Rounded => exact.map(f64::round),
-            Delivery::Best | Delivery::Dither(_) => self.search(exact, wanted, direction, delivery.fill().period().pow(2).into(), goal),
+            Delivery::Best | Delivery::Dither(_) => {
+                self.search(exact, wanted, direction, delivery.fill().period().pow(2).into(), goal)
+            }
         };
         let levels = codes.map(|code| code * Levels::MAX / f64::from(self.depth().max_code()));
         (Levels(levels), from_fn(|gun| self.blended(gun, codes[gun])))
     }
 
-    fn search(&self, exact: [f64; 3], wanted: [f64; 3], direction: Contrast, steps_per_code: f64, goal: Goal) -> [f64; 3] {
+    fn search(
+        &self,
+        exact: [f64; 3],
+        wanted: [f64; 3],
+        direction: Contrast,
+        steps_per_code: f64,
+        goal: Goal,
+    ) -> [f64; 3] {
         let top = f64::from(self.depth().max_code());
         // Nearest first, so that a tie goes to the nearer code.
         let codes: [[f64; CANDIDATES]; 3] = from_fn(|gun| {

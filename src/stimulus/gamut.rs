@@ -47,7 +47,8 @@ pub fn roomiest_background(
         limit(change).min(limit(change.map(|step| -step))) * direction.pooled() - 1e-6 * tint
     };
     // The backgrounds that allow a given contrast form a convex set, so each search has one peak.
-    let best_blue = |r: f64| peak((wanted - red * r - green) / blue, (wanted - red * r) / blue, |b| room(background(r, b)));
+    let best_blue =
+        |r: f64| peak((wanted - red * r - green) / blue, (wanted - red * r) / blue, |b| room(background(r, b)));
     let r = peak((wanted - green - blue) / red, wanted / red, |r| room(background(r, best_blue(r))));
     Ok(model.nearest_codes(background(r, best_blue(r)), depth))
 }
@@ -73,11 +74,17 @@ impl Palette<'_> {
             [across[gun], up[gun], (index % 2) as f64 - self.background_intensities()[gun] - start[gun]]
         });
         let is_inside = |[x, y]: &[f64; 2]| {
-            limits.chunks(2).all(|pair| (pair[0][2] - 1e-9..=pair[1][2] + 1e-9).contains(&(pair[0][0] * x + pair[0][1] * y)))
+            limits
+                .chunks(2)
+                .all(|pair| (pair[0][2] - 1e-9..=pair[1][2] + 1e-9).contains(&(pair[0][0] * x + pair[0][1] * y)))
         };
-        let crossing = |[a, b, c]: [f64; 3], [d, e, f]: [f64; 3]| [(c * e - b * f) / (a * e - b * d), (a * f - c * d) / (a * e - b * d)];
-        let mut corners: Vec<[f64; 2]> =
-            (0..6).flat_map(|first| (0..first).map(move |second| crossing(limits[first], limits[second]))).filter(is_inside).collect();
+        let crossing = |[a, b, c]: [f64; 3], [d, e, f]: [f64; 3]| {
+            [(c * e - b * f) / (a * e - b * d), (a * f - c * d) / (a * e - b * d)]
+        };
+        let mut corners: Vec<[f64; 2]> = (0..6)
+            .flat_map(|first| (0..first).map(move |second| crossing(limits[first], limits[second])))
+            .filter(is_inside)
+            .collect();
         let middle = [0, 1].map(|axis| corners.iter().map(|corner| corner[axis]).sum::<f64>() / corners.len() as f64);
         let angle = |[x, y]: &[f64; 2]| (y - middle[1]).atan2(x - middle[0]);
         corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));

@@ -156,7 +156,12 @@ impl<'a> Palette<'a> {
         self.isolate_for(asked, delivery, Goal::Isolation)
     }
 
-    pub(super) fn isolate_for(&self, asked: Contrast, delivery: Delivery, goal: Goal) -> Result<Stimulus, StimulusError> {
+    pub(super) fn isolate_for(
+        &self,
+        asked: Contrast,
+        delivery: Delivery,
+        goal: Goal,
+    ) -> Result<Stimulus, StimulusError> {
         let change = self.matrix.change(asked, self.excitation);
         if !change.iter().all(|step| step.is_finite()) {
             return Err(StimulusError::NotFinite);
@@ -167,7 +172,8 @@ impl<'a> Palette<'a> {
         }
         let intensities = wanted.map(|intensity| intensity.clamp(0.0, 1.0));
         let (levels, shown) = self.deliver(intensities, asked, delivery, goal);
-        let plain = if delivery.mixes_pixels() { self.deliver(intensities, asked, Delivery::Best, goal).0 } else { levels };
+        let plain =
+            if delivery.mixes_pixels() { self.deliver(intensities, asked, Delivery::Best, goal).0 } else { levels };
         let (codes, achieved) = (plain.codes(self.depth), self.matrix.excitation(shown).contrast_on(self.excitation));
         Ok(Stimulus { asked, delivery, depth: self.depth, codes, levels, intensities, shown, achieved })
     }

@@ -73,7 +73,14 @@ pub struct Verification<'a> {
 impl<'a> Verification<'a> {
     pub fn new(palette: &'a Palette<'a>, stimulus: Stimulus, refines: bool) -> Self {
         let rounds = vec![Round { stimulus, seen: Default::default() }];
-        Self { palette, schedule: if refines { REFINING } else { PLAIN }, rounds, readings: 0, is_done: false, notes: Vec::new() }
+        Self {
+            palette,
+            schedule: if refines { REFINING } else { PLAIN },
+            rounds,
+            readings: 0,
+            is_done: false,
+            notes: Vec::new(),
+        }
     }
 
     /// The most readings that one stimulus takes.
@@ -141,7 +148,8 @@ impl<'a> Verification<'a> {
                 let is_sure = self.rounds.len() > 1 && self.estimate().1.iter().all(|sd| *sd < SURE);
                 self.is_done = is_sure && next.levels == stimulus.levels;
                 if !self.is_done {
-                    self.rounds.push(Round { stimulus: Stimulus { asked: stimulus.asked, ..next }, seen: Default::default() });
+                    self.rounds
+                        .push(Round { stimulus: Stimulus { asked: stimulus.asked, ..next }, seen: Default::default() });
                 }
             }
             Err(error) => {
@@ -154,10 +162,12 @@ impl<'a> Verification<'a> {
 
     /// One SD of a reading, as a share of its light, from the scatter within every round.
     fn noise(&self) -> Responses {
-        let groups: Vec<Vec<Responses>> = self.rounds.iter().flat_map(|round| &round.seen).map(|seen| without_strays(seen)).collect();
+        let groups: Vec<Vec<Responses>> =
+            self.rounds.iter().flat_map(|round| &round.seen).map(|seen| without_strays(seen)).collect();
         let spare: usize = groups.iter().map(|group| group.len().saturating_sub(1)).sum();
         from_fn(|at| {
-            let squares = groups.iter().flat_map(|group| group.iter().map(move |one| (one[at] / mean(group)[at] - 1.0).powi(2)));
+            let squares =
+                groups.iter().flat_map(|group| group.iter().map(move |one| (one[at] / mean(group)[at] - 1.0).powi(2)));
             (squares.sum::<f64>() / spare.max(1) as f64).sqrt()
         })
     }
@@ -178,7 +188,8 @@ impl<'a> Verification<'a> {
     fn estimate(&self) -> (Responses, Responses) {
         let noise = self.noise();
         let alike = || self.rounds.iter().filter(|round| round.stimulus.levels == self.round().stimulus.levels);
-        let each: [(f64, f64); 4] = from_fn(|at| weighted_mean(alike().map(|round| (round.contrast()[at], round.sd(noise)[at]))));
+        let each: [(f64, f64); 4] =
+            from_fn(|at| weighted_mean(alike().map(|round| (round.contrast()[at], round.sd(noise)[at]))));
         (each.map(|(mean, _)| mean), each.map(|(_, sd)| sd))
     }
 
@@ -186,7 +197,8 @@ impl<'a> Verification<'a> {
     pub fn finish(mut self) -> Verified {
         let ((contrast, sd), stimulus) = (self.estimate(), self.round().stimulus.clone());
         let measured = (!contrast[0].is_nan()).then(|| (Contrast(first_three(contrast)), Contrast(first_three(sd))));
-        let strays: usize = self.rounds.iter().flat_map(|round| &round.seen).map(|seen| seen.len() - without_strays(seen).len()).sum();
+        let strays: usize =
+            self.rounds.iter().flat_map(|round| &round.seen).map(|seen| seen.len() - without_strays(seen).len()).sum();
         if strays > 0 {
             self.notes.push(format!("readings left out, as far from the others of their patch: {strays}"));
         }
@@ -196,10 +208,19 @@ impl<'a> Verification<'a> {
         let background_luminance = mean(&without_strays(&self.round().seen[0]))[3];
         let modelled = self.palette.luminance(self.palette.background());
         if (background_luminance / modelled - 1.0).abs() > 0.05 {
-            self.notes.push(format!("the background reads {background_luminance:.1} cd/m², and the profile says {modelled:.1}"));
+            self.notes.push(format!(
+                "the background reads {background_luminance:.1} cd/m², and the profile says {modelled:.1}"
+            ));
         }
         let luminance_contrast = (contrast[3], sd[3]);
-        Verified { stimulus, measured, luminance_contrast, background_luminance, readings: self.readings, notes: self.notes }
+        Verified {
+            stimulus,
+            measured,
+            luminance_contrast,
+            background_luminance,
+            readings: self.readings,
+            notes: self.notes,
+        }
     }
 }
 

@@ -20,7 +20,10 @@ pub fn codes(palette: &Palette, poles: &[&Stimulus]) -> Table {
     let title = format!("Codes at {} bits, {}", palette.depth().bits(), poles[0].delivery);
     let mut table = Table::new(title, &["", "red", "green", "blue", "cd/m²"]);
     let mut add = |name: &str, codes: [f64; 3], luminance: f64| {
-        table.row(name, codes.map(|code| format!("{}", (code * 1e4).round() / 1e4)).into_iter().chain([significant(luminance, 4)]));
+        table.row(
+            name,
+            codes.map(|code| format!("{}", (code * 1e4).round() / 1e4)).into_iter().chain([significant(luminance, 4)]),
+        );
     };
     add("background", palette.background().map(f64::from), palette.luminance(palette.background()));
     for (name, pole) in ["stimulus", "opposite"].iter().zip(poles) {
@@ -89,7 +92,8 @@ pub fn list<'a>(palette: &Palette, stimuli: impl Iterator<Item = (&'a Stimulus, 
             table.header.extend(["measured L", "M", "S"].map(String::from));
         }
         let percents = |contrast: Contrast| contrast.0.map(signed_percent);
-        let cells = [percents(stimulus.asked), stimulus.mean_codes().map(|code| code.to_string()), percents(stimulus.achieved)];
+        let cells =
+            [percents(stimulus.asked), stimulus.mean_codes().map(|code| code.to_string()), percents(stimulus.achieved)];
         table.row(number.to_string(), cells.into_iter().chain(measured.map(percents)).flatten());
     }
     table

@@ -25,9 +25,14 @@ pub fn record(profile: &Profile, palette: &Palette, meter: &Identity, verified: 
         ["R", "G", "B"].iter().zip(codes).for_each(|(gun, code)| add(&format!("{name}_{gun}"), &code));
     }
     let (seen, sd) = measured.unzip();
-    for (name, contrast) in [("asked", Some(stimulus.asked)), ("achieved", Some(stimulus.achieved)), ("measured", seen), ("sd", sd)] {
+    for (name, contrast) in
+        [("asked", Some(stimulus.asked)), ("achieved", Some(stimulus.achieved)), ("measured", seen), ("sd", sd)]
+    {
         for (at, cone) in CONE_NAMES.iter().enumerate() {
-            add(&format!("{name}_{cone}"), &contrast.map(|Contrast(values)| format!("{:.6}", values[at])).unwrap_or_default());
+            add(
+                &format!("{name}_{cone}"),
+                &contrast.map(|Contrast(values)| format!("{:.6}", values[at])).unwrap_or_default(),
+            );
         }
     }
     add("luminance_contrast", &format!("{:.6}", luminance_contrast.0));

@@ -84,7 +84,14 @@ fn sagging() -> (Lab, Bench, Profile) {
     (lab, bench, profile)
 }
 
-fn verify(lab: &Lab, bench: &Bench, profile: &Profile, delivery: Delivery, refines: bool, mut tell: impl FnMut(Event)) -> Result<Verified, RunError> {
+fn verify(
+    lab: &Lab,
+    bench: &Bench,
+    profile: &Profile,
+    delivery: Delivery,
+    refines: bool,
+    mut tell: impl FnMut(Event),
+) -> Result<Verified, RunError> {
     let palette = palette(&profile.model, 8, None);
     let stimuli = vec![palette.isolate_by(L_TWELVE, delivery).unwrap()];
     let job = Verify { stimuli, refines, warm_up: Duration::ZERO, log: lab.path("log.csv") };
@@ -92,9 +99,11 @@ fn verify(lab: &Lab, bench: &Bench, profile: &Profile, delivery: Delivery, refin
 }
 
 fn true_contrast(bench: &Bench, profile: &Profile, result: &Verified) -> Contrast {
-    let background = profile.conditions.setup.patch(Levels::from_codes(profile.model.half_light(Depth::EIGHT), Depth::EIGHT));
+    let background =
+        profile.conditions.setup.patch(Levels::from_codes(profile.model.half_light(Depth::EIGHT), Depth::EIGHT));
     let cones = |patch| Observer::default().excitation(&bench.room().crt.light(&patch, 0.0));
-    cones(Patch { levels: result.stimulus.levels, fill: result.stimulus.delivery.fill(), ..background }).contrast_on(cones(background))
+    cones(Patch { levels: result.stimulus.levels, fill: result.stimulus.delivery.fill(), ..background })
+        .contrast_on(cones(background))
 }
 
 #[test]
@@ -111,7 +120,10 @@ fn refining_corrects_a_weak_supply_in_40_readings() {
         assert_near(&measured.0, &real.0, 3.0 * sd.0[0]);
     }
     let log = std::fs::read_to_string(lab.path("log.csv")).unwrap();
-    assert!(log.lines().count() == 4 && log.lines().skip(1).all(|row| row.contains("Simulated CRT") && row.contains("failed check")));
+    assert!(
+        log.lines().count() == 4
+            && log.lines().skip(1).all(|row| row.contains("Simulated CRT") && row.contains("failed check"))
+    );
 }
 
 #[test]
@@ -139,7 +151,12 @@ fn verifying_stops_under_another_table_or_mode_or_with_no_patch_in_sight() {
     }
     assert_eq!(bench.room().readings, before);
     bench.room().crt.cathodes.iter_mut().for_each(|cathode| cathode.efficiency = 0.0);
-    assert!(verify(&lab, &bench, &profile, Delivery::Best, true, |_| {}).unwrap_err().to_string().contains("did not follow"));
+    assert!(
+        verify(&lab, &bench, &profile, Delivery::Best, true, |_| {})
+            .unwrap_err()
+            .to_string()
+            .contains("did not follow")
+    );
 }
 
 #[test]

@@ -43,8 +43,8 @@ impl View for Stimuli {
             }
             match palette.and_then(|palette| Ok((palette.isolate(self.contrast)?, palette))) {
                 Ok((stimulus, palette)) => {
-                    widgets::table(ui, &view::codes(&palette, &stimulus));
-                    widgets::table(ui, &view::contrasts(&palette, &stimulus, &workspace.observer));
+                    widgets::table(ui, &view::codes(&palette, &[&stimulus]));
+                    widgets::table(ui, &view::contrasts(&palette, &[&stimulus]));
                     widgets::table(ui, &view::limits(&palette, &stimulus));
                     preview(ui, [palette.background(), stimulus.codes], profile.depth());
                 }
