@@ -24,6 +24,7 @@ pub struct Room {
     pub noise: f64,
     /// In cd/m². Dimmer light is below the meter's range.
     pub floor: f64,
+    pub refresh_hz: f64,
     pub seconds: f64,
     /// How many times the light has been looked at.
     pub readings: usize,
@@ -42,7 +43,6 @@ impl Default for Bench {
 }
 
 impl Bench {
-    const REFRESH_HZ: f64 = 85.0;
     const EXPOSURE_SECONDS: f64 = 5.0;
 
     /// `seed` decides the meter's noise.
@@ -51,6 +51,7 @@ impl Bench {
             crt,
             noise: 0.002,
             floor: 0.01,
+            refresh_hz: 85.0,
             seconds: 0.0,
             readings: 0,
             patch: Setup::default().patch(Levels::BLACK),
@@ -107,7 +108,7 @@ impl Meter for Bench {
 
 impl Screen for Bench {
     fn mode(&self) -> Mode {
-        let (resolution, refresh_hz) = (Some([1024, 768]), Some(Self::REFRESH_HZ));
+        let (resolution, refresh_hz) = (Some([1024, 768]), Some(self.room().refresh_hz));
         Mode {
             monitor: "Simulated CRT".into(),
             resolution,

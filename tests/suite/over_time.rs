@@ -6,7 +6,7 @@ use std::time::Duration;
 use isocone::cancel::Cancel;
 use isocone::display::checks::Verdict;
 use isocone::display::daily::Cause;
-use isocone::display::{Depth, Emission, Gun, Levels, Light, Luminances, Phosphors};
+use isocone::display::{Emission, Gun, Levels, Light, Luminances, Phosphors};
 use isocone::profile::{History, Origin, Profile};
 use isocone::screen::{Ramp, VideoTable};
 use isocone::session::{Control, Daily, Event, PlanKind};
@@ -79,7 +79,7 @@ fn each_change_fails_with_its_own_cause() {
     assert_eq!(cause(&|bench| bench.room().floor = 1e3), Cause::Unseen);
     assert!(matches!(cause(&|bench| bench.room().crt.cold_loss = 0.06), Cause::Overall(-0.07..-0.04)));
     assert!(matches!(cause(&|bench| bench.room().crt.room_light += 3.0), Cause::RoomLight(2.9..3.1)));
-    assert!(matches!(cause(&|bench| bench.room().depth = Depth::try_from(10).unwrap()), Cause::Mode(_)));
+    assert!(matches!(cause(&|bench| bench.room().refresh_hz = 100.0), Cause::Mode(_)));
 }
 
 #[test]
