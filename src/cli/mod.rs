@@ -17,6 +17,7 @@ mod plan;
 mod predict;
 mod refit;
 mod report;
+mod request;
 mod show;
 mod values;
 #[cfg(feature = "gui")]

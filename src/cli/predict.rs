@@ -3,12 +3,13 @@
 use serde_json::json;
 
 use super::output::Printer;
+use super::request::BackgroundRequest;
 use super::show::{ProfileOptions, source_line, with_source};
 use super::{Outcome, values};
 use crate::colour::Xyz;
-use crate::stimulus::{Palette, levels_of};
-use crate::view::Table;
+use crate::stimulus::{Coordinates, Palette, levels_of};
 use crate::view::number::{signed_percent, significant, triplet};
+use crate::view::{Table, physiology};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -17,9 +18,8 @@ pub struct Options {
     /// The codes whose light is wanted
     #[arg(value_name = "R,G,B", value_parser = values::list::<u16, 3>, allow_hyphen_values = true)]
     codes: [u16; 3],
-    /// The background for their cone contrast [default: half of each gun's light]
-    #[arg(long, value_name = "R,G,B", value_parser = values::list::<u16, 3>)]
-    background: Option<[u16; 3]>,
+    #[command(flatten)]
+    background: BackgroundRequest,
 }
 
 pub fn run(options: &Options, printer: Printer) -> Outcome {
@@ -30,12 +30,16 @@ pub fn run(options: &Options, printer: Printer) -> Outcome {
     let mut fields = json!({ "luminance": luminance, "xy": null, "lms": null, "intensity": model.intensities(levels) });
     let mut table = Table::new(format!("Light of {}, {observer}", triplet(options.codes)), &[]);
     table.fact("Luminance", format!("{} cd/m²", significant(luminance, 5)));
+    let mut spaces = String::new();
     if let Ok(light) = model.light(levels) {
         let (xy, lms) = (Xyz::of(&light).xy(), observer.excitation(&light));
-        let palette = Palette::new(model, observer, profile.depth(), options.background)?;
+        let background = options.background.codes(model, observer, profile.depth())?;
+        let palette = Palette::new(model, observer, profile.depth(), background)?;
         let contrast = palette.contrast_of(options.codes)?;
         (fields["xy"], fields["lms"]) = (json!(xy), json!(lms));
         (fields["background"], fields["contrast"]) = (json!(palette.background()), json!(contrast));
+        fields["coordinates"] = json!(Coordinates::all(contrast, &palette));
+        spaces = format!("\n{}", physiology::coordinates(contrast, &palette));
         table
             .fact("x, y", xy.map(|[x, y]| format!("{x:.4}, {y:.4}")).unwrap_or_default())
             .fact("L, M, S", lms.0.map(|cone| significant(cone, 5)).join(", "))
@@ -46,7 +50,7 @@ pub fn run(options: &Options, printer: Printer) -> Outcome {
     }
     printer.print(
         with_source(&profile, observer, fields),
-        &format!("{}{table}", source_line(&profile)),
+        &format!("{}{table}{spaces}", source_line(&profile)),
         &profile.labels(),
     )
 }

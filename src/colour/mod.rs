@@ -1,15 +1,21 @@
 //! Spectra, observers, photometry and cone contrast.
 
 mod cones;
+mod eye;
+mod luminosity;
 mod observer;
 mod phosphors;
 mod photometry;
 mod spectrum;
+mod standard;
 mod tabulated;
 
 pub use cones::{CONE_NAMES, Contrast, Excitation};
-pub use observer::{Observer, Standard};
+pub use eye::{Deviation, Eye};
+pub use luminosity::{Isoluminance, Weights};
+pub use observer::{Cones, Observer, ObserverError};
 pub use phosphors::typical_crt_phosphors;
-pub use photometry::{Xyz, spectrum_locus};
+pub use photometry::{LUMENS_PER_WATT, Xyz, spectrum_locus};
 pub use spectrum::{Spectrum, SpectrumError};
+pub use standard::Standard;
 use tabulated::Tabulated;

@@ -1,50 +1,144 @@
 //! Whose cones a value belongs to.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
-use super::{Excitation, Spectrum, Tabulated};
+use super::{CONE_NAMES, Excitation, Eye, Isoluminance, Spectrum, Standard, Weights};
 
-/// The published observers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Standard {
-    /// Stockman-Sharpe 2° (CIE 2006)
-    #[default]
-    #[value(name = "ss2")]
-    StockmanSharpe2,
-    /// Stockman-Sharpe 10°, for fields over 4°
-    #[value(name = "ss10")]
-    StockmanSharpe10,
-    /// Smith-Pokorny, as in older papers and PsychoPy
-    #[value(name = "sp")]
-    SmithPokorny,
+/// A set of cone fundamentals: for energy, at the cornea, each scaled to a peak of 1. Clones are cheap.
+///
+/// ```
+/// use isocone::colour::{Eye, Observer};
+/// let older = Observer::of_eye(Eye { age: 60.0, ..Eye::default() })?;
+/// assert_eq!(older.to_string(), "CIE 170-1 (2°, age 60)");
+/// # Ok::<(), isocone::colour::ObserverError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Observer {
+    shared: Arc<Fundamentals>,
+    isoluminance: Option<Isoluminance>,
 }
 
-impl Standard {
-    pub const ALL: [Self; 3] = [Self::StockmanSharpe2, Self::StockmanSharpe10, Self::SmithPokorny];
+#[derive(Debug, PartialEq)]
+struct Fundamentals {
+    cones: Cones,
+    curves: [Spectrum; 3],
+    weights: Weights,
+}
 
-    fn table(self) -> &'static Tabulated {
-        static SS2: LazyLock<Tabulated> =
-            LazyLock::new(|| Tabulated::parse(include_str!("../../assets/observers/stockman-sharpe-2.csv")));
-        static SS10: LazyLock<Tabulated> =
-            LazyLock::new(|| Tabulated::parse(include_str!("../../assets/observers/stockman-sharpe-10.csv")));
-        static SP: LazyLock<Tabulated> =
-            LazyLock::new(|| Tabulated::parse(include_str!("../../assets/observers/smith-pokorny.csv")));
-        match self {
-            Self::StockmanSharpe2 => &SS2,
-            Self::StockmanSharpe10 => &SS10,
-            Self::SmithPokorny => &SP,
-        }
+/// Where an observer's fundamentals come from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cones {
+    Standard(Standard),
+    Eye(Eye),
+    /// The user's own table, by name.
+    Table(String),
+}
+
+/// Why some numbers describe no observer.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ObserverError {
+    #[error("{what} is {value}, outside {} to {}", range.start(), range.end())]
+    Outside { what: &'static str, value: f64, range: RangeInclusive<f64> },
+    #[error("at isoluminance the L and M contrasts have opposite signs, and neither is over 100 times the other")]
+    NoNull,
+    #[error("the {cone} curve peaks at {nm} nm, and a human {cone} cone between {} and {}", range.start(), range.end())]
+    NotACone { cone: &'static str, nm: f64, range: RangeInclusive<f64> },
+    #[error("the {0} curve is not sensitive to light from 400 to 500 nm, as every cone is")]
+    Blind(&'static str),
+}
+
+impl ObserverError {
+    pub(super) fn unless_within(what: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<(), Self> {
+        if range.contains(&value) { Ok(()) } else { Err(Self::Outside { what, value, range }) }
     }
 }
 
-/// A set of cone fundamentals: for energy, at the cornea, each scaled to a peak of 1. Clones are cheap.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Observer(Arc<Standard>);
+impl Observer {
+    /// The CIE 170-1 observer of some age, field size and pigments.
+    pub fn of_eye(eye: Eye) -> Result<Self, ObserverError> {
+        eye.check()?;
+        Ok(Self::scaling(Cones::Eye(eye), eye.sensitivities()))
+    }
+
+    /// From L, M and S sensitivities for energy, on any scale.
+    pub fn of_table(name: &str, curves: [Spectrum; 3]) -> Result<Self, ObserverError> {
+        let peaks = [520.0..=610.0, 500.0..=590.0, 400.0..=480.0];
+        for ((curve, cone), range) in curves.iter().zip(CONE_NAMES).zip(peaks) {
+            let (nm, height) = curve.peak();
+            if !range.contains(&nm) {
+                return Err(ObserverError::NotACone { cone, nm, range });
+            }
+            if !height.is_normal() || curve.at(450.0) <= 0.0 {
+                return Err(ObserverError::Blind(cone));
+            }
+        }
+        Ok(Self::scaling(Cones::Table(name.replace(char::is_control, " ")), curves))
+    }
+
+    fn scaling(cones: Cones, curves: [Spectrum; 3]) -> Self {
+        let curves = curves.map(|curve| curve.scaled(1.0 / curve.peak().1));
+        // The CIE's ratios for 2° and 10° agree to 0.04%, so one serves for every eye.
+        let weights = Weights::with_ratio(Standard::default().weights().ratio(), &curves);
+        Self { shared: Arc::new(Fundamentals { cones, curves, weights }), isoluminance: None }
+    }
+
+    /// The same cones, with a lab's own luminance or else the standard one.
+    pub fn with_isoluminance(&self, isoluminance: Option<Isoluminance>) -> Result<Self, ObserverError> {
+        isoluminance.map(Isoluminance::check).transpose()?;
+        Ok(Self { isoluminance, ..self.clone() })
+    }
+
+    pub fn cones(&self) -> &Cones {
+        &self.shared.cones
+    }
+
+    pub fn isoluminance(&self) -> Option<Isoluminance> {
+        self.isoluminance
+    }
+
+    /// The L, M and S sensitivities: the columns of B.
+    pub fn fundamentals(&self) -> &[Spectrum; 3] {
+        &self.shared.curves
+    }
+
+    pub fn excitation(&self, light: &Spectrum) -> Excitation {
+        Excitation(self.fundamentals().each_ref().map(|cone| light.weighted_by(cone)))
+    }
+
+    /// The weights of luminance. Only an [`Isoluminance::Null`] depends on the background.
+    pub fn weights(&self, background: Excitation) -> Weights {
+        match self.isoluminance {
+            Some(setting) => Weights::with_ratio(setting.ratio_on(background), self.fundamentals()),
+            None => self.shared.weights,
+        }
+    }
+
+    /// The eye behind these fundamentals. A table does not tell, so it gets the standard 2° eye.
+    pub fn eye(&self) -> Eye {
+        match self.cones() {
+            Cones::Standard(standard) => standard.eye(),
+            Cones::Eye(eye) => *eye,
+            Cones::Table(_) => Eye::default(),
+        }
+    }
+
+    /// What turns an excitation into Σ radiance·λ·absorptance·Δλ, in nm.
+    pub fn absorption_scale(&self) -> [f64; 3] {
+        self.eye().sensitivities().map(|curve| curve.peak().1)
+    }
+}
 
 impl From<Standard> for Observer {
     fn from(standard: Standard) -> Self {
-        Self(Arc::new(standard))
+        static ALL: LazyLock<[Arc<Fundamentals>; 3]> = LazyLock::new(|| {
+            Standard::ALL.map(|standard| {
+                let (curves, weights) = (standard.table().0, standard.weights());
+                Arc::new(Fundamentals { cones: Cones::Standard(standard), curves, weights })
+            })
+        });
+        Self { shared: ALL[standard as usize].clone(), isoluminance: None }
     }
 }
 
@@ -56,27 +150,11 @@ impl Default for Observer {
 
 impl fmt::Display for Observer {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
-
-impl Observer {
-    /// The L, M and S sensitivities: the columns of B.
-    pub fn fundamentals(&self) -> &[Spectrum; 3] {
-        &self.0.table().0
-    }
-
-    pub fn excitation(&self, light: &Spectrum) -> Excitation {
-        Excitation(self.0.table().respond(light))
-    }
-}
-
-impl fmt::Display for Standard {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::StockmanSharpe2 => "Stockman-Sharpe 2°",
-            Self::StockmanSharpe10 => "Stockman-Sharpe 10°",
-            Self::SmithPokorny => "Smith-Pokorny",
-        })
+        match self.cones() {
+            Cones::Standard(standard) => standard.fmt(formatter),
+            Cones::Eye(eye) => eye.fmt(formatter),
+            Cones::Table(name) => formatter.write_str(name),
+        }?;
+        self.isoluminance.map_or(Ok(()), |setting| write!(formatter, " ({setting})"))
     }
 }

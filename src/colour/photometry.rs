@@ -6,7 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Spectrum, Tabulated};
 
-const LUMENS_PER_WATT: f64 = 683.0;
+/// At the peak of the photopic luminosity function.
+pub const LUMENS_PER_WATT: f64 = 683.0;
+const SCOTOPIC_LUMENS_PER_WATT: f64 = 1700.0;
+
+static RODS_AND_MELANOPSIN: LazyLock<Tabulated<2>> =
+    LazyLock::new(|| Tabulated::parse(include_str!("../../assets/observers/cie-s026.csv")));
 
 static CIE_1931: LazyLock<Tabulated> =
     LazyLock::new(|| Tabulated::parse(include_str!("../../assets/observers/cie-1931.csv")));
@@ -34,6 +39,16 @@ impl Xyz {
 }
 
 impl Spectrum {
+    /// In scotopic cd/m², by the 1951 V′(λ).
+    pub fn scotopic_luminance(&self) -> f64 {
+        self.weighted_by(&RODS_AND_MELANOPSIN.0[0]) * SCOTOPIC_LUMENS_PER_WATT
+    }
+
+    /// In W/(sr·m²), by CIE S 026.
+    pub fn melanopic_radiance(&self) -> f64 {
+        self.weighted_by(&RODS_AND_MELANOPSIN.0[1])
+    }
+
     /// In cd/m², by the 1924 V(λ).
     pub fn luminance(&self) -> f64 {
         self.weighted_by(&CIE_1931.0[1]) * LUMENS_PER_WATT

@@ -74,6 +74,11 @@ impl Spectrum {
         self.per_nm[below] * (1.0 - fraction) + self.per_nm[below + 1] * fraction
     }
 
+    /// The wavelength and the value of the highest sample.
+    pub fn peak(&self) -> (f64, f64) {
+        self.samples().max_by(|a, b| a.1.total_cmp(&b.1)).expect("a spectrum has samples")
+    }
+
     /// Radiance over all wavelengths, in W/(sr·m²).
     pub fn radiance(&self) -> f64 {
         self.per_nm.iter().sum::<f64>() * self.step_nm

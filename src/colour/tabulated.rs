@@ -1,12 +1,14 @@
 //! The tables in `assets/`, built into the program.
 
+use std::array::from_fn;
+
 use super::Spectrum;
 
-/// Three functions of wavelength on one grid.
-pub(super) struct Tabulated(pub [Spectrum; 3]);
+/// Some functions of wavelength on one grid.
+pub(super) struct Tabulated<const N: usize = 3>(pub [Spectrum; N]);
 
-impl Tabulated {
-    /// Reads a built-in table: a header, then a wavelength and three values per line.
+impl<const N: usize> Tabulated<N> {
+    /// Reads a built-in table: a header, then a wavelength and `N` values per line.
     pub fn parse(asset: &str) -> Self {
         let rows: Vec<Vec<f64>> = asset
             .lines()
@@ -14,13 +16,14 @@ impl Tabulated {
             .map(|line| line.split(',').map(|cell| cell.parse().expect("assets hold numbers")).collect())
             .collect();
         let (start, step) = (rows[0][0], rows[1][0] - rows[0][0]);
-        Self([1, 2, 3].map(|column| {
-            Spectrum::per_nm(start, step, rows.iter().map(|row| row[column]).collect()).expect("assets hold spectra")
+        Self(from_fn(|column| {
+            Spectrum::per_nm(start, step, rows.iter().map(|row| row[column + 1]).collect())
+                .expect("assets hold spectra")
         }))
     }
 
-    /// The three responses to a light.
-    pub fn respond(&self, light: &Spectrum) -> [f64; 3] {
+    /// Each function's response to a light.
+    pub fn respond(&self, light: &Spectrum) -> [f64; N] {
         self.0.each_ref().map(|weight| light.weighted_by(weight))
     }
 }

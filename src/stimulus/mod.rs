@@ -1,15 +1,21 @@
 //! From a wanted cone contrast to pixel values.
 
+pub mod aberration;
 mod budget;
 mod delivery;
 mod gamut;
 mod palette;
+pub mod physiology;
+mod space;
+mod spread;
 mod verification;
 
 pub use budget::{Budget, advice_against_mixing};
 pub use delivery::Delivery;
 pub use gamut::roomiest_background;
 pub use palette::{Palette, Stimulus};
+pub use space::{Coordinates, Space, SpaceError};
+pub use spread::observer_spread;
 pub use verification::{Verification, Verified, VerifyError};
 
 use crate::display::{Depth, Gun, Levels, ModelError};
@@ -31,6 +37,8 @@ pub enum StimulusError {
     Luminance { luminance: f64, black: f64, white: f64 },
     #[error("a contrast must be a finite number")]
     NotFinite,
+    #[error(transparent)]
+    Space(#[from] SpaceError),
     #[error(transparent)]
     Model(#[from] ModelError),
 }

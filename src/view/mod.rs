@@ -7,6 +7,7 @@ pub mod display;
 pub mod history;
 pub mod methods;
 pub mod number;
+pub mod physiology;
 pub mod stimulus;
 mod table;
 pub mod verification;

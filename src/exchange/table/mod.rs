@@ -3,12 +3,14 @@
 //! [`Table`] knows nothing of what the numbers mean; [`Ramps`] reads them as a photometer's ramps.
 
 mod cells;
+mod fundamentals;
 mod layout;
 mod levels;
 mod ramps;
 
 use std::path::Path;
 
+pub use fundamentals::{ConeUnits, read_observer};
 pub use ramps::{Ramp, Ramps};
 
 use crate::files::{self, FileError};

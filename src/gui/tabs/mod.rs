@@ -5,14 +5,15 @@ mod checks;
 mod daily;
 mod display;
 mod history;
+mod observer;
 mod stimuli;
 
 use std::sync::Arc;
 
 use eframe::egui::{self, Ui};
 
+use self::observer::observer_field;
 use super::{Workspace, widgets};
-use crate::colour::{Observer, Standard};
 use crate::profile::Profile;
 
 /// The tabs, in the order of the work.
@@ -74,10 +75,4 @@ fn require_profile(ui: &mut Ui, workspace: &mut Workspace) -> Option<Arc<Profile
         });
     }
     workspace.profile.clone()
-}
-
-fn observer_field(ui: &mut Ui, workspace: &mut Workspace) {
-    widgets::field(ui, "Observer", "Whose cones: use 10° for fields over 4°", |ui| {
-        widgets::choice(ui, &mut workspace.observer, Standard::ALL.map(Observer::from), Observer::to_string)
-    });
 }

@@ -1,0 +1,120 @@
+//! Options that give a stimulus or a background in the user's own colour space.
+
+use std::ops::RangeInclusive;
+
+use super::values;
+use crate::colour::Observer;
+use crate::display::{Depth, Model};
+use crate::stimulus::{Space, StimulusError};
+
+const RANGE: RangeInclusive<f64> = -1e6..=1e6;
+
+/// At most one of these. The group's id is `stimulus`.
+#[derive(clap::Args)]
+#[group(id = "stimulus", multiple = false)]
+#[allow(dead_code)]
+pub struct StimulusRequest {
+    /// Cone contrasts as fractions: 0.1 is 10%
+    #[arg(long, value_name = "L,M,S", value_parser = coordinates, allow_hyphen_values = true)]
+    contrast: Option<[f64; 3]>,
+    /// Cone excitations in W/(sr·m²), for fundamentals that peak at 1
+    #[arg(long, value_name = "L,M,S", value_parser = coordinates, allow_hyphen_values = true)]
+    excitation: Option<[f64; 3]>,
+    /// DKL as in Brainard 1996, in units of pooled cone contrast
+    #[arg(long, value_name = "LUM,L-M,S", value_parser = coordinates, allow_hyphen_values = true)]
+    dkl_brainard: Option<[f64; 3]>,
+    /// DKL as in PsychoPy: degrees, degrees and a share of the guns' range
+    #[arg(long, value_name = "ELEV,AZIM,RADIUS", value_parser = coordinates, allow_hyphen_values = true)]
+    dkl_psychopy: Option<[f64; 3]>,
+    /// MacLeod-Boynton chromaticity, and the observer's luminance 683·(L+M)
+    #[arg(long, value_name = "l,s,LUM", value_parser = coordinates, allow_hyphen_values = true)]
+    macleod_boynton: Option<[f64; 3]>,
+    /// CIE 1931 chromaticity, and luminance in cd/m²
+    #[arg(long = "xyY", alias = "xyy", value_name = "x,y,Y", value_parser = coordinates, allow_hyphen_values = true)]
+    xyy: Option<[f64; 3]>,
+    /// Each gun's share of its full light, 0 to 1
+    #[arg(long, value_name = "R,G,B", value_parser = coordinates, allow_hyphen_values = true)]
+    intensity: Option<[f64; 3]>,
+    /// The same contrast on all three cones, as a fraction
+    #[arg(long, value_name = "C", value_parser = values::number(RANGE), allow_hyphen_values = true)]
+    luminance_contrast: Option<f64>,
+}
+
+#[allow(dead_code)]
+impl StimulusRequest {
+    pub fn coordinates(&self) -> Option<(Space, [f64; 3])> {
+        given([
+            (Space::ConeContrast, self.contrast),
+            (Space::ConeExcitation, self.excitation),
+            (Space::DklBrainard, self.dkl_brainard),
+            (Space::DklPsychoPy, self.dkl_psychopy),
+            (Space::MacLeodBoynton, self.macleod_boynton),
+            (Space::XyY, self.xyy),
+            (Space::Intensity, self.intensity),
+            (Space::LuminanceContrast, self.luminance_contrast.map(achromatic)),
+        ])
+    }
+}
+
+/// At most one of these. Contrasts and DKL are relative to half of each gun's light.
+#[derive(clap::Args)]
+#[group(id = "background_colour", multiple = false)]
+pub struct BackgroundRequest {
+    /// The background's codes [default: half of each gun's light, to which its contrasts and DKL are relative]
+    #[arg(long, value_name = "R,G,B", value_parser = values::list::<u16, 3>)]
+    background: Option<[u16; 3]>,
+    /// Background: cone contrasts as fractions: 0.1 is 10%
+    #[arg(long, value_name = "L,M,S", value_parser = coordinates, allow_hyphen_values = true)]
+    background_contrast: Option<[f64; 3]>,
+    /// Background: cone excitations in W/(sr·m²), for fundamentals that peak at 1
+    #[arg(long, value_name = "L,M,S", value_parser = coordinates, allow_hyphen_values = true)]
+    background_excitation: Option<[f64; 3]>,
+    /// Background: DKL as in Brainard 1996, in units of pooled cone contrast
+    #[arg(long, value_name = "LUM,L-M,S", value_parser = coordinates, allow_hyphen_values = true)]
+    background_dkl_brainard: Option<[f64; 3]>,
+    /// Background: DKL as in PsychoPy: degrees, degrees and a share of the guns' range
+    #[arg(long, value_name = "ELEV,AZIM,RADIUS", value_parser = coordinates, allow_hyphen_values = true)]
+    background_dkl_psychopy: Option<[f64; 3]>,
+    /// Background: MacLeod-Boynton chromaticity, and the observer's luminance 683·(L+M)
+    #[arg(long, value_name = "l,s,LUM", value_parser = coordinates, allow_hyphen_values = true)]
+    background_macleod_boynton: Option<[f64; 3]>,
+    /// Background: CIE 1931 chromaticity, and luminance in cd/m²
+    #[arg(long = "background-xyY", alias = "background-xyy", value_name = "x,y,Y", value_parser = coordinates, allow_hyphen_values = true)]
+    background_xyy: Option<[f64; 3]>,
+    /// Background: each gun's share of its full light, 0 to 1
+    #[arg(long, value_name = "R,G,B", value_parser = coordinates, allow_hyphen_values = true)]
+    background_intensity: Option<[f64; 3]>,
+    /// Background: the same contrast on all three cones, as a fraction
+    #[arg(long, value_name = "C", value_parser = values::number(RANGE), allow_hyphen_values = true)]
+    background_luminance_contrast: Option<f64>,
+}
+
+impl BackgroundRequest {
+    /// None stands for the usual background, at half light.
+    pub fn codes(&self, model: &Model, observer: &Observer, depth: Depth) -> Result<Option<[u16; 3]>, StimulusError> {
+        let coordinates = given([
+            (Space::ConeContrast, self.background_contrast),
+            (Space::ConeExcitation, self.background_excitation),
+            (Space::DklBrainard, self.background_dkl_brainard),
+            (Space::DklPsychoPy, self.background_dkl_psychopy),
+            (Space::MacLeodBoynton, self.background_macleod_boynton),
+            (Space::XyY, self.background_xyy),
+            (Space::Intensity, self.background_intensity),
+            (Space::LuminanceContrast, self.background_luminance_contrast.map(achromatic)),
+        ]);
+        let codes = coordinates.map(|(space, values)| space.background(values, model, observer, depth));
+        Ok(codes.transpose()?.or(self.background))
+    }
+}
+
+fn coordinates(text: &str) -> Result<[f64; 3], String> {
+    values::numbers(RANGE)(text)
+}
+
+fn achromatic(contrast: f64) -> [f64; 3] {
+    [contrast, 0.0, 0.0]
+}
+
+fn given(options: [(Space, Option<[f64; 3]>); 8]) -> Option<(Space, [f64; 3])> {
+    options.into_iter().find_map(|(space, values)| Some((space, values?)))
+}

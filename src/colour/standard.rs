@@ -1,0 +1,56 @@
+//! The published cone fundamentals.
+
+use std::fmt;
+
+use super::{Eye, Tabulated, Weights};
+
+/// An observer whose fundamentals are a published table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Standard {
+    /// Stockman-Sharpe 2° (CIE 2006)
+    #[default]
+    #[value(name = "ss2")]
+    StockmanSharpe2,
+    /// Stockman-Sharpe 10°, for fields over 4°
+    #[value(name = "ss10")]
+    StockmanSharpe10,
+    /// Smith-Pokorny, as in older papers and PsychoPy
+    #[value(name = "sp")]
+    SmithPokorny,
+}
+
+impl Standard {
+    pub const ALL: [Self; 3] = [Self::StockmanSharpe2, Self::StockmanSharpe10, Self::SmithPokorny];
+
+    pub(super) fn table(self) -> Tabulated {
+        Tabulated::parse(match self {
+            Self::StockmanSharpe2 => include_str!("../../assets/observers/stockman-sharpe-2.csv"),
+            Self::StockmanSharpe10 => include_str!("../../assets/observers/stockman-sharpe-10.csv"),
+            Self::SmithPokorny => include_str!("../../assets/observers/smith-pokorny.csv"),
+        })
+    }
+
+    /// The CIE 170-1 eye that has these fundamentals, or comes nearest.
+    pub fn eye(self) -> Eye {
+        Eye { field_size: if self == Self::StockmanSharpe10 { 10.0 } else { 2.0 }, ..Eye::default() }
+    }
+
+    /// Those of CIE 170-2; for Smith-Pokorny, those of MacLeod & Boynton 1979.
+    pub(super) fn weights(self) -> Weights {
+        Weights(match self {
+            Self::StockmanSharpe2 => [0.689903, 0.348322, 0.0371598],
+            Self::StockmanSharpe10 => [0.692839, 0.349676, 0.0554794],
+            Self::SmithPokorny => [0.6372, 0.3920, 0.02583],
+        })
+    }
+}
+
+impl fmt::Display for Standard {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::StockmanSharpe2 => "Stockman-Sharpe 2°",
+            Self::StockmanSharpe10 => "Stockman-Sharpe 10°",
+            Self::SmithPokorny => "Smith-Pokorny",
+        })
+    }
+}

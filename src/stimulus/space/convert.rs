@@ -1,0 +1,110 @@
+//! Between each space and cone contrast.
+
+use std::array::from_fn;
+
+use nalgebra::{Matrix3, Vector3};
+
+use super::{Space, SpaceError, psychopy};
+use crate::colour::{Contrast, Excitation, Isoluminance, LUMENS_PER_WATT, Observer, Weights, Xyz};
+use crate::display::{Depth, Gun, Model, ModelError};
+use crate::stimulus::{Palette, StimulusError};
+
+impl Space {
+    /// The cone contrast of some coordinates on the palette's background. It may be out of gamut.
+    pub fn to_contrast(self, values: [f64; 3], palette: &Palette) -> Result<Contrast, StimulusError> {
+        let background = palette.background_excitation();
+        let of_guns = |intensities| palette.matrix().excitation(intensities).contrast_on(background);
+        let contrast = match self {
+            Self::ConeContrast => Contrast(values),
+            Self::ConeExcitation => Excitation(values).contrast_on(background),
+            Self::DklBrainard | Self::LuminanceContrast => {
+                let (l, scales) = self.opponent_scales(palette);
+                let [luminance, l_minus_m, s] = from_fn(|axis| values[axis] / scales[axis]);
+                Contrast([luminance + (1.0 - l) * l_minus_m, luminance - l * l_minus_m, luminance + s])
+            }
+            Self::DklPsychoPy => of_guns(psychopy::Axes::of(palette)?.intensities(values)),
+            Self::MacLeodBoynton => macleod_boynton_excitation(values, weights(palette))?.contrast_on(background),
+            Self::XyY => of_guns(xyy_intensities(values, palette)?),
+            Self::Intensity => of_guns(values),
+        };
+        if contrast.0.iter().all(|cone| cone.is_finite()) { Ok(contrast) } else { Err(StimulusError::NotFinite) }
+    }
+
+    /// A contrast's coordinates. They are NaN where there are none: the chromaticity of darkness,
+    /// and PsychoPy's DKL wherever [`Space::to_contrast`] refuses it.
+    pub fn from_contrast(self, contrast: Contrast, palette: &Palette) -> [f64; 3] {
+        let background = palette.background_excitation();
+        let light = Excitation(from_fn(|cone| background.0[cone] * (1.0 + contrast.0[cone])));
+        let intensities = palette.matrix().intensities(light);
+        match self {
+            Self::ConeContrast => contrast.0,
+            Self::ConeExcitation => light.0,
+            Self::DklBrainard | Self::LuminanceContrast => {
+                let ((l, scales), [long, middle, short]) = (self.opponent_scales(palette), contrast.0);
+                let luminance = l * long + (1.0 - l) * middle;
+                [scales[0] * luminance, scales[1] * (long - middle), scales[2] * (short - luminance)]
+            }
+            Self::DklPsychoPy => {
+                psychopy::Axes::of(palette).map_or([f64::NAN; 3], |axes| axes.coordinates(intensities))
+            }
+            Self::MacLeodBoynton => {
+                let weights = weights(palette);
+                let [l, s] = weights.macleod_boynton(light);
+                [l, s, weights.luminance(light) * LUMENS_PER_WATT]
+            }
+            Self::XyY => {
+                let xyz = Xyz::of(&palette.spectra().mix(intensities));
+                let [x, y] = xyz.xy().unwrap_or([f64::NAN; 2]);
+                [x, y, xyz.luminance()]
+            }
+            Self::Intensity => intensities,
+        }
+    }
+
+    /// The codes nearest to a background. Relative spaces start from half of each gun's light.
+    pub fn background(
+        self,
+        values: [f64; 3],
+        model: &Model,
+        observer: &Observer,
+        depth: Depth,
+    ) -> Result<[u16; 3], StimulusError> {
+        if self == Self::MacLeodBoynton && matches!(observer.isoluminance(), Some(Isoluminance::Null(_))) {
+            return Err(SpaceError::NullWithoutBackground.into());
+        }
+        let half_light = Palette::new(model, observer, depth, None)?;
+        let wanted = Self::Intensity.from_contrast(self.to_contrast(values, &half_light)?, &half_light);
+        match Gun::ALL.into_iter().find(|gun| !(-1e-9..=1.0 + 1e-9).contains(&wanted[gun.index()])) {
+            Some(gun) => Err(SpaceError::BackgroundOutOfGamut { gun, needed: wanted[gun.index()] }.into()),
+            None => Ok(model.nearest_codes(wanted.map(|intensity| intensity.clamp(0.0, 1.0)), depth)),
+        }
+    }
+
+    /// L's share of the background's luminance, and the factors on (y, cL − cM, cS − y).
+    fn opponent_scales(self, palette: &Palette) -> (f64, [f64; 3]) {
+        let [l, _] = weights(palette).macleod_boynton(palette.background_excitation());
+        (l, if self == Self::DklBrainard { [3_f64.sqrt(), l.hypot(1.0 - l), 1.0] } else { [1.0; 3] })
+    }
+}
+
+pub(super) fn weights(palette: &Palette) -> Weights {
+    palette.observer().weights(palette.background_excitation())
+}
+
+fn macleod_boynton_excitation([l, s, luminance]: [f64; 3], weights: Weights) -> Result<Excitation, SpaceError> {
+    if !(0.0..=1.0).contains(&l) || s < 0.0 {
+        return Err(SpaceError::NotMacLeodBoynton);
+    }
+    Ok(Excitation(from_fn(|cone| [l, 1.0 - l, s][cone] * luminance / LUMENS_PER_WATT / weights.0[cone])))
+}
+
+/// No matrix takes XYZ to cones for every spectrum, so the way leads through this display's guns.
+fn xyy_intensities([x, y, luminance]: [f64; 3], palette: &Palette) -> Result<[f64; 3], StimulusError> {
+    if x < 0.0 || y <= 0.0 || x + y > 1.0 {
+        return Err(SpaceError::NotXy.into());
+    }
+    let spectra = palette.spectra();
+    let guns = Matrix3::from(spectra.guns.each_ref().map(|gun| Xyz::of(gun).0));
+    let wanted = Vector3::new(x, y, 1.0 - x - y) * (luminance / y) - Vector3::from(Xyz::of(&spectra.ambient).0);
+    Ok((guns.try_inverse().ok_or(ModelError::Singular)? * wanted).into())
+}

@@ -1,0 +1,180 @@
+//! The colour spaces in which a stimulus or a background can be asked for.
+
+mod convert;
+mod psychopy;
+
+use serde::Serialize;
+
+use super::Palette;
+use crate::colour::{Contrast, LUMENS_PER_WATT};
+use crate::display::Gun;
+
+/// Three numbers' meaning. [`Space::convention`] gives each one's definition.
+///
+/// ```
+/// use isocone::colour::Observer;
+/// use isocone::display::{Depth, Model};
+/// use isocone::stimulus::{Palette, Space};
+///
+/// let model = Model::ideal(2.2);
+/// let palette = Palette::new(&model, &Observer::default(), Depth::EIGHT, None)?;
+/// let red = Space::DklBrainard.to_contrast([0.0, 0.1, 0.0], &palette)?;
+/// assert!(red.0[0] > 0.0 && red.0[1] < 0.0 && (red.pooled() - 0.1).abs() < 1e-12);
+/// # Ok::<(), isocone::stimulus::StimulusError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize, clap::ValueEnum)]
+pub enum Space {
+    #[default]
+    #[serde(rename = "contrast")]
+    #[value(name = "contrast")]
+    ConeContrast,
+    #[serde(rename = "excitation")]
+    #[value(name = "excitation")]
+    ConeExcitation,
+    #[serde(rename = "dkl-brainard")]
+    DklBrainard,
+    #[serde(rename = "dkl-psychopy")]
+    #[value(name = "dkl-psychopy")]
+    DklPsychoPy,
+    #[serde(rename = "macleod-boynton")]
+    #[value(name = "macleod-boynton")]
+    MacLeodBoynton,
+    #[serde(rename = "xyY")]
+    #[value(name = "xyY", alias = "xyy")]
+    XyY,
+    #[serde(rename = "luminance-contrast")]
+    LuminanceContrast,
+    #[serde(rename = "intensity")]
+    Intensity,
+}
+
+/// Why some coordinates are not a light on this display.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum SpaceError {
+    #[error(
+        "PsychoPy's DKL is defined only on the background at half of each gun's light: \
+         use that background, or Brainard's DKL"
+    )]
+    PsychoPyBackground,
+    #[error("PsychoPy's DKL has a fixed luminance, which a lab's own isoluminance cannot change: use Brainard's DKL")]
+    PsychoPyLuminance,
+    #[error("x and y are not a chromaticity: x must be 0 or more, y above 0, and their sum 1 at most")]
+    NotXy,
+    #[error("l and s are not a MacLeod-Boynton chromaticity: l must be from 0 to 1, and s 0 or more")]
+    NotMacLeodBoynton,
+    #[error(
+        "an isoluminant setting belongs to a background, so it cannot define that background's MacLeod-Boynton \
+         coordinates: give the L:M ratio instead, or the background in another space"
+    )]
+    NullWithoutBackground,
+    #[error("the background is out of gamut: the {gun} gun would need {needed:.3} of its full light, and has 0 to 1")]
+    BackgroundOutOfGamut { gun: Gun, needed: f64 },
+}
+
+impl Space {
+    pub const ALL: [Self; 8] = [
+        Self::ConeContrast,
+        Self::ConeExcitation,
+        Self::DklBrainard,
+        Self::DklPsychoPy,
+        Self::MacLeodBoynton,
+        Self::XyY,
+        Self::LuminanceContrast,
+        Self::Intensity,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ConeContrast => "Cone contrast",
+            Self::ConeExcitation => "Cone excitation",
+            Self::DklBrainard => "DKL (Brainard)",
+            Self::DklPsychoPy => "DKL (PsychoPy)",
+            Self::MacLeodBoynton => "MacLeod-Boynton",
+            Self::XyY => "CIE xyY",
+            Self::LuminanceContrast => "Luminance contrast",
+            Self::Intensity => "Gun intensity",
+        }
+    }
+
+    pub fn axes(self) -> [&'static str; 3] {
+        match self {
+            Self::ConeContrast | Self::ConeExcitation => ["L", "M", "S"],
+            Self::DklBrainard | Self::LuminanceContrast => ["Lum", "L−M", "S−Lum"],
+            Self::DklPsychoPy => ["elevation", "azimuth", "radius"],
+            Self::MacLeodBoynton => ["l", "s", "Lum"],
+            Self::XyY => ["x", "y", "Y"],
+            Self::Intensity => ["R", "G", "B"],
+        }
+    }
+
+    /// Empty for a pure number.
+    pub fn units(self) -> [&'static str; 3] {
+        match self {
+            Self::ConeExcitation => ["W/(sr·m²)"; 3],
+            Self::DklPsychoPy => ["°", "°", ""],
+            Self::MacLeodBoynton => ["", "", "lm/(sr·m²)"],
+            Self::XyY => ["", "", "cd/m²"],
+            _ => [""; 3],
+        }
+    }
+
+    /// Whether the numbers are a change from the background, and not a light of their own.
+    pub fn is_relative(self) -> bool {
+        matches!(self, Self::ConeContrast | Self::DklBrainard | Self::DklPsychoPy | Self::LuminanceContrast)
+    }
+
+    /// The definition and its scaling, to print beside any value.
+    pub fn convention(self, palette: &Palette) -> String {
+        let (weights, background) = (convert::weights(palette), palette.background_excitation());
+        let ([w_l, w_m, w_s], [l, _]) = (weights.0, weights.macleod_boynton(background));
+        let luminance = format!("y = {l:.4}·cL + {:.4}·cM", 1.0 - l);
+        match self {
+            Self::ConeContrast => "(stimulus − background) / background per cone, the ambient included.".into(),
+            Self::ConeExcitation => "Radiance weighted by fundamentals for energy that peak at 1, the ambient included.".into(),
+            Self::DklBrainard => format!(
+                "Brainard 1996: Lum = √3·y, L−M = {:.4}·(cL − cM), S−Lum = cS − y, with {luminance}. \
+                 Each axis has pooled cone contrast 1 at 1, and +S is an increment.",
+                l.hypot(1.0 - l)
+            ),
+            Self::DklPsychoPy => "PsychoPy: Smith-Pokorny cones and Judd-Vos luminance for any observer, about half \
+                 light. Radius 1 takes one gun to its limit and is no contrast. Azimuth 0° is +L−M, and 90° an S decrement."
+                .into(),
+            Self::MacLeodBoynton => format!(
+                "l = {w_l:.6}·L / V and s = {w_s:.6}·S / V, with V = {w_l:.6}·L + {w_m:.6}·M, so the spectrum's s \
+                 peaks at 1. Lum = 683·V is this observer's, not a meter's cd/m²: the background has {:.3}.",
+                weights.luminance(background) * LUMENS_PER_WATT
+            ),
+            Self::XyY => "CIE 1931 2° for any observer, with Y in cd/m², the ambient included.".into(),
+            Self::LuminanceContrast => format!(
+                "Lum = {luminance}, L−M = cL − cM, S−Lum = cS − y. Lum alone keeps the background's chromaticity."
+            ),
+            Self::Intensity => "Each gun's share of its full light, 0 to 1, without the ambient.".into(),
+        }
+    }
+}
+
+/// A light in one space, with what its numbers mean.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Coordinates {
+    pub space: Space,
+    pub axes: [&'static str; 3],
+    pub values: [f64; 3],
+    pub convention: String,
+}
+
+impl Coordinates {
+    pub fn of(space: Space, contrast: Contrast, palette: &Palette) -> Self {
+        Self {
+            space,
+            axes: space.axes(),
+            values: space.from_contrast(contrast, palette),
+            convention: space.convention(palette),
+        }
+    }
+
+    /// In every space that has coordinates for this light.
+    pub fn all(contrast: Contrast, palette: &Palette) -> Vec<Self> {
+        let all = Space::ALL.into_iter().map(|space| Self::of(space, contrast, palette));
+        all.filter(|coordinates| coordinates.values.iter().all(|value| value.is_finite())).collect()
+    }
+}

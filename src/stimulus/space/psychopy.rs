@@ -1,0 +1,55 @@
+//! DKL as PsychoPy's `makeDKL2RGB` and `dkl2rgb` define it.
+
+use nalgebra::{Matrix3, Vector3};
+
+use super::SpaceError;
+use crate::colour::Standard;
+use crate::display::ModelError;
+use crate::stimulus::{Palette, StimulusError};
+
+/// The Smith-Pokorny L, M and S weights that fit Judd-Vos luminosity by least squares, as PsychoPy finds them.
+const LUMINOSITY: [f64; 3] = [0.637_581_3, 0.392_142_3, -1.212e-6];
+
+/// The changes of the guns' intensities along the three axes.
+pub(super) struct Axes {
+    origin: Vector3<f64>,
+    to_guns: Matrix3<f64>,
+    from_guns: Matrix3<f64>,
+}
+
+impl Axes {
+    pub fn of(palette: &Palette) -> Result<Self, StimulusError> {
+        if palette.background() != palette.model().half_light(palette.depth()) {
+            return Err(SpaceError::PsychoPyBackground.into());
+        }
+        if palette.observer().isoluminance().is_some() {
+            return Err(SpaceError::PsychoPyLuminance.into());
+        }
+        let cones_to_guns =
+            Matrix3::from(palette.model().cone_matrix(&Standard::SmithPokorny.into())?.inverse_rows()).transpose();
+        let axes = [
+            Vector3::repeat(1.0),
+            cones_to_guns * Vector3::new(LUMINOSITY[1] / LUMINOSITY[0], -1.0, LUMINOSITY[2]),
+            cones_to_guns * -Vector3::z(),
+        ];
+        // The background's codes miss half light a little. Starting from them keeps radius 0 free of
+        // contrast, and the room that they leave keeps radius 1 in gamut.
+        let origin = Vector3::from(palette.background_intensities());
+        let room = origin.min().min(1.0 - origin.max());
+        let to_guns = Matrix3::from_columns(&axes.map(|axis| axis * (room / axis.amax())));
+        Ok(Self { origin, to_guns, from_guns: to_guns.try_inverse().ok_or(ModelError::Singular)? })
+    }
+
+    pub fn intensities(&self, [elevation, azimuth, radius]: [f64; 3]) -> [f64; 3] {
+        let ((up, flat), (s, l_minus_m)) = (elevation.to_radians().sin_cos(), azimuth.to_radians().sin_cos());
+        (self.origin + self.to_guns * Vector3::new(up, flat * l_minus_m, flat * s) * radius).into()
+    }
+
+    pub fn coordinates(&self, intensities: [f64; 3]) -> [f64; 3] {
+        // Rounding error must not give the origin an angle, nor turn azimuth 0 into 360.
+        let point = (self.from_guns * (Vector3::from(intensities) - self.origin))
+            .map(|part| if part.abs() < 1e-12 { 0.0 } else { part });
+        let elevation = point.x.atan2(point.y.hypot(point.z));
+        [elevation.to_degrees(), point.z.atan2(point.y).to_degrees().rem_euclid(360.0), point.norm()]
+    }
+}
