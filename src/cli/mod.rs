@@ -66,7 +66,7 @@ enum Command {
     /// Fit gamma curves to a table of readings
     Fit(fit::Options),
     /// The light of some codes
-    Predict(predict::Options),
+    Predict(Box<predict::Options>),
     /// The codes for a cone contrast
     Isolate(isolate::Options),
     /// Serve an emulated meter on a pseudo-terminal, and print its path
