@@ -9,14 +9,14 @@ use crate::support::lab::assert_near;
 use crate::support::seeded;
 
 const WANDELL: [[f64; 3]; 3] = [[0.2732, 0.9922, 0.1466], [0.1034, 0.9971, 0.2123], [0.0117, 0.1047, 1.0]];
-const L_TEN: Contrast = Contrast([0.1, 0.0, 0.0]);
+pub const L_TEN: Contrast = Contrast([0.1, 0.0, 0.0]);
 
 /// At 16 bits, the background is half light to five digits.
-fn fine<'a>(model: &'a Model, observer: &Observer) -> Palette<'a> {
+pub fn fine<'a>(model: &'a Model, observer: &Observer) -> Palette<'a> {
     Palette::new(model, observer, Depth::try_from(16).unwrap(), None).unwrap()
 }
 
-fn changed(change: impl FnOnce(&mut Spectra)) -> Model {
+pub fn changed(change: impl FnOnce(&mut Spectra)) -> Model {
     let model = Model::ideal(2.2);
     let mut spectra = model.spectra().unwrap().clone();
     change(&mut spectra);

@@ -12,15 +12,19 @@ mod faults;
 mod gamma;
 mod interruptions;
 mod known_answers;
+mod observers;
 mod over_time;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod patch_window;
+mod physiology;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod real_screen;
 mod replies;
 mod runs;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod screens;
+mod shortcuts;
+mod spaces;
 mod support;
 mod tables;
 #[cfg(feature = "gui")]
