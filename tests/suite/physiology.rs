@@ -50,9 +50,10 @@ fn the_spread_agrees_with_simulated_observers() {
     for (asked, published) in ASKED.into_iter().zip(published) {
         let guns = palette.isolate(asked).unwrap().intensities;
         let spread = observer_spread(&palette, guns);
-        assert_near(&spread.scaled(100.0).0, &published, 0.03);
         let lights = [[0.5; 3], guns].map(|guns| palette.spectra().mix(guns));
         for cone in 0..3 {
+            // The figures have two decimals, and come from 4000 observers with Stockman & Rider's pigments.
+            assert_near(&[spread.0[cone] * 100.0], &[published[cone]], 0.005 + 0.05 * published[cone]);
             let seen = people.iter().map(|&person| {
                 let absorbed = eye.absorptance(person);
                 let catch = lights[0].map(|nm, _| nm * absorbed(nm)[cone]);
@@ -97,29 +98,4 @@ fn fine_gratings_leak_into_silent_cones() {
     // Blue blurs most, so the green decrement that should cancel it on the M cones is left over.
     let leaks = [0.5, 2.0, 4.0].map(|frequency| at(ASKED[2], frequency).leak.0[1]);
     assert!(leaks[0] < 0.0 && leaks[1] < 4.0 * leaks[0] && leaks[2] < leaks[1], "{leaks:?}");
-}
-#[test]
-fn zz_time() {
-    let model = Model::ideal(2.2);
-    let palette = fine(&model, &Observer::default());
-    let g = [0.7, 0.4, 0.5];
-    let t = |n: &str, f: &dyn Fn()| {
-        let b = (0..30)
-            .map(|_| {
-                let s = std::time::Instant::now();
-                f();
-                s.elapsed()
-            })
-            .min();
-        println!("{n} {b:?}")
-    };
-    t("spread", &|| {
-        std::hint::black_box(observer_spread(&palette, g));
-    });
-    t("phys", &|| {
-        std::hint::black_box(Physiology::of(&palette, g, PUPIL));
-    });
-    t("aberr", &|| {
-        std::hint::black_box(Aberration::of(&palette, g, 8.0, PUPIL));
-    });
 }

@@ -16,14 +16,17 @@ fn matrix(observer: &Observer) -> ConeMatrix {
 }
 
 /// The true contrasts, in per cent, of the stimuli designed with another H.
-#[track_caller]
-fn assert_costs(design: ConeMatrix, truth: &Observer, expected: [f64; 9]) {
+fn costs(design: ConeMatrix, truth: &Observer) -> [[f64; 3]; 3] {
     let truth = matrix(truth);
-    let found = ASKED.map(|asked| {
+    ASKED.map(|asked| {
         let guns = design.change(asked, design.excitation([0.5; 3])).map(|change| 0.5 + change);
         truth.excitation(guns).contrast_on(truth.excitation([0.5; 3])).scaled(100.0).0
-    });
-    assert_near(found.as_flattened(), &expected, 0.02);
+    })
+}
+
+#[track_caller]
+fn assert_costs(design: ConeMatrix, truth: &Observer, expected: [f64; 9]) {
+    assert_near(costs(design, truth).as_flattened(), &expected, 0.02);
 }
 
 fn from_xyz(to_cones: Matrix3<f64>) -> ConeMatrix {
@@ -66,7 +69,8 @@ fn cones_from_xyz() {
     assert_costs(from_xyz(cat02), &standard, [5.84, 1.03, -0.05, 3.26, 7.38, -0.26, 4.50, 7.94, 51.55]);
     let formula = rows([0.15514, 0.54312, -0.03286, -0.15514, 0.45684, 0.03286, 0.0, 0.0, 0.5]);
     let expected = [9.87, 0.11, -0.01, 0.05, 9.85, 0.01, 0.45, 0.24, 49.99];
-    assert_costs(from_xyz(formula), &Standard::SmithPokorny.into(), expected);
+    // These figures take the cones from their formula, which differs from the table by 0.02 points.
+    assert_near(costs(from_xyz(formula), &Standard::SmithPokorny.into()).as_flattened(), &expected, 0.03);
 
     let (mut cross, mut gram) = (Matrix3::zeros(), Matrix3::zeros());
     for nm in (380..=780).step_by(5) {

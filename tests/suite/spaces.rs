@@ -17,7 +17,8 @@ const NONE: Contrast = Contrast([0.0; 3]);
 fn macleod_boynton_has_its_published_scaling() {
     let model = Model::ideal(2.2);
     let equal_energy = Spectrum::per_nm(380.0, 1.0, vec![1.0; 451]).unwrap();
-    let whites = [([0.70782, 0.01921], 1e-5), ([0.69924, 0.02584], 1e-5), ([0.66550, 0.01572], 2e-4)];
+    // Smith-Pokorny's figures are from their formula. The table has no S below 400 nm, which lowers s by 1.3%.
+    let whites = [([0.70782, 0.01921], 1e-5), ([0.69924, 0.02584], 1e-5), ([0.66550, 0.01572], 2.5e-4)];
     for (standard, (white, tolerance)) in Standard::ALL.map(Observer::from).iter().zip(whites) {
         let light = standard.excitation(&equal_energy);
         assert_near(&standard.weights(light).macleod_boynton(light), &white, tolerance);
