@@ -51,9 +51,9 @@ fn the_spread_agrees_with_simulated_observers() {
         let guns = palette.isolate(asked).unwrap().intensities;
         let spread = observer_spread(&palette, guns);
         let lights = [[0.5; 3], guns].map(|guns| palette.spectra().mix(guns));
-        for cone in 0..3 {
+        for (cone, published) in published.into_iter().enumerate() {
             // The figures have two decimals, and come from 4000 observers with Stockman & Rider's pigments.
-            assert_near(&[spread.0[cone] * 100.0], &[published[cone]], 0.005 + 0.05 * published[cone]);
+            assert_near(&[spread.0[cone] * 100.0], &[published], 0.005 + 0.05 * published);
             let seen = people.iter().map(|&person| {
                 let absorbed = eye.absorptance(person);
                 let catch = lights[0].map(|nm, _| nm * absorbed(nm)[cone]);
