@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::hint::black_box;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use isocone::colour::{Contrast, Excitation, Observer};
 use isocone::display::{Depth, Levels, Model, Patch, Spectra, gamma};
@@ -84,13 +84,8 @@ fn refine(seed: u64, delivery: Delivery) -> Outcome<[f64; 3]> {
     let profile = calibrate(&bench, PlanKind::Standard)?;
     let (palette, folder, asked) = (palette(&profile.model)?, tempfile::tempdir()?, Contrast([0.12, 0.0, 0.0]));
     let stimulus = palette.isolate_by(asked, delivery)?;
-    let verify = Verify {
-        stimuli: vec![stimulus.clone()],
-        refines: true,
-        warm_up: Duration::ZERO,
-        log: folder.path().join("log.csv"),
-    };
-    let result = verify.run(&profile, &palette, &mut bench.rig(), &Control::default(), &mut |_| {})?.remove(0);
+    let verify = Verify::new(&palette, vec![stimulus.clone()], true, folder.path().join("log.csv"));
+    let result = verify.run(&profile, &mut bench.rig(), &Control::default(), &mut |_| {})?.remove(0);
     let [before, after] = [&stimulus, &result.stimulus]
         .map(|shown| 100.0 * true_contrast(&bench, &palette, shown).worst_difference(asked));
     Ok([before, after, result.readings as f64])

@@ -1,44 +1,204 @@
 //! `isocone isolate`
 
-use serde_json::json;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, value_parser};
+use serde_json::{Value, json};
 
 use super::output::{Printer, join};
+use super::request::{BackgroundRequest, StimulusRequest};
 use super::show::{ProfileOptions, source_line, with_source};
 use super::{Outcome, values};
 use crate::colour::Contrast;
-use crate::stimulus::Palette;
-use crate::view::stimulus as view;
+use crate::display::Depth;
+use crate::exchange::stimulus_list::StimulusList;
+use crate::profile::Profile;
+use crate::stimulus::aberration::{Aberration, FREQUENCIES};
+use crate::stimulus::physiology::{PUPILS_MM, Physiology, Pupil};
+use crate::stimulus::{
+    Coordinates, Delivery, Palette, Space, Stimulus, Verified,
+    advice_against_mixing, observer_spread, roomiest_background,
+};
+use crate::view::{self, Table};
 
 #[derive(clap::Args)]
+#[group(skip)]
+#[command(group = ArgGroup::new("request").required(true).args([
+    "contrast", "excitation", "dkl_brainard", "dkl_psychopy", "macleod_boynton", "xyy", "intensity", "luminance_contrast", "list",
+]))]
 pub struct Options {
     #[command(flatten)]
-    source: ProfileOptions,
-    /// Cone contrasts as fractions: 0.1 is 10%
-    #[arg(long, value_name = "L,M,S", value_parser = values::numbers::<3>(-1e6..=1e6), allow_hyphen_values = true)]
-    contrast: [f64; 3],
-    /// The background's codes [default: half of each gun's light]
-    #[arg(long, value_name = "R,G,B", value_parser = values::list::<u16, 3>)]
-    background: Option<[u16; 3]>,
+    pub source: ProfileOptions,
+    #[command(flatten, next_help_heading = "Stimulus")]
+    stimulus: StimulusRequest,
+    /// A table of stimuli, three numbers to a row
+    #[arg(long, value_name = "FILE")]
+    list: Option<PathBuf>,
+    /// The space of the list's numbers
+    #[arg(long, value_enum, default_value_t, conflicts_with = "stimulus")]
+    list_space: Space,
+    /// A modulation that goes equally far both ways: also give the opposite pole
+    #[arg(long, conflicts_with = "list")]
+    symmetric: bool,
+    #[command(flatten, next_help_heading = "Background")]
+    background: BackgroundRequest,
+    /// Use the background of this luminance that allows the most contrast in the stimulus's direction
+    #[arg(long, value_name = "CD/M2", value_parser = values::number(0.0..=1e6), requires = "contrast",
+        conflicts_with_all = ["background_colour", "list"])]
+    best_background: Option<f64>,
+    /// Mix two codes per gun in a tile of N × N pixels
+    #[arg(long, value_name = "N", group = "delivery", help_heading = "Delivery",
+        value_parser = value_parser!(u8).range(1..=i64::from(Delivery::MAX_SIDE)))]
+    dither: Option<u8>,
+    /// Give fractional codes, for pixels that round up at random
+    #[arg(long, group = "delivery", help_heading = "Delivery")]
+    noisy_bit: bool,
+    /// Round each gun by itself, as other tools do, with no search for the best triplet
+    #[arg(long, group = "delivery", help_heading = "Delivery")]
+    round: bool,
+    /// Bits per gun, for every code given and printed [default: the profile's]
+    #[arg(long, value_name = "N", value_parser = values::depth, help_heading = "Delivery")]
+    bits: Option<Depth>,
+    /// For a grating or a Gabor: add the leak from the eye's chromatic aberration
+    #[arg(long, value_name = "CYCLES/DEG", value_parser = values::number(FREQUENCIES), help_heading = "Eye")]
+    spatial_frequency: Option<f64>,
+    /// The pupil's diameter [default: estimated from the background]
+    #[arg(long, value_name = "MM", value_parser = values::number(PUPILS_MM), help_heading = "Eye")]
+    pupil: Option<f64>,
 }
 
-pub fn run(options: &Options, printer: Printer) -> Outcome {
-    let (profile, observer) = (options.source.load()?, &options.source.observer()?);
-    let palette = Palette::new(&profile.model, observer, profile.depth(), options.background)?;
-    let stimulus = palette.isolate(Contrast(options.contrast))?;
-    let fields = json!({
-        "background": palette.background(),
-        "background_luminance": palette.luminance(palette.background()),
+/// The stimuli that the options ask for: a list, a step, or a modulation's two poles.
+pub struct Answer<'a> {
+    pub palette: Palette<'a>,
+    pub stimuli: Vec<Stimulus>,
+    pub warnings: Vec<String>,
+}
+
+impl Options {
+    fn delivery(&self) -> Delivery {
+        let flag = [(self.noisy_bit, Delivery::NoisyBit), (self.round, Delivery::Rounded)]
+            .into_iter()
+            .find(|(is_set, _)| *is_set);
+        self.dither.map(Delivery::Dither).or(flag.map(|(_, delivery)| delivery)).unwrap_or_default()
+    }
+
+    pub fn answer<'a>(&self, profile: &'a Profile) -> Outcome<Answer<'a>> {
+        let (model, observer, depth) = (&profile.model, self.source.observer()?, self.bits.unwrap_or(profile.depth()));
+        let asked = self.stimulus.coordinates();
+        let background = match (self.best_background, asked) {
+            (Some(luminance), Some((Space::ConeContrast, direction))) => {
+                Some(roomiest_background(model, &observer, depth, Contrast(direction), luminance)?)
+            }
+            (Some(_), _) => return Err("--best-background needs the stimulus as --contrast".into()),
+            (None, _) => self.background.codes(model, &observer, depth)?,
+        };
+        let palette = Palette::new(model, &observer, depth, background)?;
+        let mut warnings = profile.labels();
+        warnings.extend(advice_against_mixing(&profile.checks).filter(|_| self.delivery().mixes_pixels()));
+        let stimuli = match (asked, &self.list) {
+            (Some((space, values)), _) => {
+                palette.poles(space.to_contrast(values, &palette)?, self.delivery(), self.symmetric)?
+            }
+            (None, Some(path)) => {
+                let list = StimulusList::read(path, self.list_space.axes())?;
+                warnings.extend_from_slice(&list.warnings);
+                list.isolate(self.list_space, &palette, self.delivery())
+                    .map_err(|error| format!("{}, {error}", path.display()))?
+            }
+            (None, None) => return Err("give a stimulus".into()),
+        };
+        Ok(Answer { palette, stimuli, warnings })
+    }
+
+    /// Prints an answer. `verified` is empty, or has what the meter saw of each stimulus.
+    pub fn print(&self, profile: &Profile, answer: &Answer, verified: &[Verified], printer: Printer) -> Outcome {
+        let Answer { palette, stimuli, warnings } = answer;
+        let mut each =
+            stimuli.iter().enumerate().map(|(at, stimulus)| stimulus_fields(palette, stimulus, verified.get(at)));
+        let (mut fields, tables) = if self.list.is_some() {
+            let measured = |at: usize| verified.get(at)?.measured.map(|(contrast, _)| contrast);
+            let table = view::stimulus::list(
+                palette,
+                stimuli.iter().enumerate().map(|(at, stimulus)| (stimulus, measured(at))),
+            );
+            (json!({ "stimuli": each.collect::<Vec<_>>() }), vec![table])
+        } else {
+            let mut fields = each.next().unwrap_or_default();
+            if let Some(opposite) = each.next() {
+                fields["opposite"] = opposite;
+            }
+            let tables = self.describe(profile, answer, verified, &mut fields);
+            (fields, tables)
+        };
+        fields["background"] = json!(palette.background());
+        fields["background_luminance"] = json!(palette.luminance(palette.background()));
+        (fields["bits"], fields["delivery"]) = (json!(palette.depth()), json!(self.delivery().to_string()));
+        printer.print(
+            with_source(profile, palette.observer(), fields),
+            &(source_line(profile) + &join(&tables)),
+            warnings,
+        )
+    }
+
+    /// Everything about a single stimulus, into `fields` and as tables.
+    fn describe(&self, profile: &Profile, answer: &Answer, verified: &[Verified], fields: &mut Value) -> Vec<Table> {
+        let (palette, poles) = (&answer.palette, answer.stimuli.iter().collect::<Vec<_>>());
+        let (stimulus, pupil) = (poles[0], Pupil::new(self.pupil, palette));
+        let (budget, spread) = (palette.budget(stimulus, &profile.checks), observer_spread(palette, stimulus.shown));
+        let physiology = Physiology::of(palette, stimulus.shown, pupil);
+        let grating = self.spatial_frequency.map(|frequency| Aberration::of(palette, stimulus.shown, frequency, pupil));
+        let leak = grating.map(|grating| grating.leak);
+        let assumptions: serde_json::Map<String, Value> = budget
+            .assumptions
+            .iter()
+            .map(|(assumption, error)| (assumption.about().key.into(), json!(error)))
+            .collect();
+        fields["budget"] = json!({
+            "rounding": budget.rounding, "measurement": budget.measurement, "wavelength": budget.wavelength,
+            "assumptions": assumptions, "observers": spread, "aberration": leak,
+        });
+        (fields["physiology"], fields["aberration"]) = (json!(physiology), json!(grating));
+        fields["coordinates"] = json!(Coordinates::all(stimulus.achieved, palette));
+
+        let mut contrasts = view::stimulus::contrasts(palette, &poles);
+        verified.iter().for_each(|verified| view::verification::add_measured(&mut contrasts, verified));
+        let mut tables = vec![view::stimulus::codes(palette, &poles)];
+        tables.extend(["stimulus", "opposite"].iter().zip(&poles).map(|(name, pole)| view::stimulus::tile(name, pole)));
+        tables.push(contrasts);
+        tables.extend(self.stimulus.coordinates().map(|(space, _)| view::stimulus::in_space(palette, space, stimulus)));
+        tables.extend([view::stimulus::budget(&budget, Some(spread), leak), view::stimulus::limits(palette, stimulus)]);
+        tables.extend(grating.as_ref().map(view::physiology::aberration));
+        tables.extend([view::physiology::exposure(&physiology), view::physiology::constants(&physiology)]);
+        tables
+    }
+}
+
+fn stimulus_fields(palette: &Palette, stimulus: &Stimulus, verified: Option<&Verified>) -> Value {
+    let mut fields = json!({
+        "asked": stimulus.asked,
         "stimulus": stimulus.codes,
         "intensity": stimulus.intensities,
         "achieved": stimulus.achieved,
-        "uncertainty": palette.uncertainty(&stimulus),
+        "uncertainty": palette.uncertainty(stimulus),
         "max_contrast": palette.max_contrast(stimulus.asked),
         "max_symmetric_contrast": palette.max_symmetric_contrast(stimulus.asked),
     });
-    let tables = [
-        view::codes(&palette, &[&stimulus]),
-        view::contrasts(&palette, &[&stimulus]),
-        view::limits(&palette, &stimulus),
-    ];
-    printer.print(with_source(&profile, observer, fields), &(source_line(&profile) + &join(&tables)), &profile.labels())
+    if let Some(tile) = stimulus.tile() {
+        fields["tile"] = json!(tile);
+    }
+    if stimulus.delivery.mixes_pixels() {
+        fields["mean_codes"] = json!(stimulus.mean_codes());
+    }
+    if let Some(verified) = verified {
+        let (measured, sd) = verified.measured.unzip();
+        (fields["measured"], fields["measured_uncertainty"]) = (json!(measured), json!(sd));
+        (fields["measured_luminance_contrast"], fields["readings"]) =
+            (json!(verified.luminance_contrast.0), json!(verified.readings));
+    }
+    fields
+}
+
+pub fn run(options: &Options, printer: Printer) -> Outcome {
+    let profile = options.source.load()?;
+    options.print(&profile, &options.answer(&profile)?, &[], printer)
 }

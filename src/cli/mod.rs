@@ -20,6 +20,7 @@ mod report;
 mod request;
 mod show;
 mod values;
+mod verify;
 #[cfg(feature = "gui")]
 mod window;
 
@@ -68,7 +69,9 @@ enum Command {
     /// The light of some codes
     Predict(Box<predict::Options>),
     /// The codes for a cone contrast
-    Isolate(isolate::Options),
+    Isolate(Box<isolate::Options>),
+    /// Measure a stimulus, and correct it if asked
+    Verify(Box<verify::Options>),
     /// Serve an emulated meter on a pseudo-terminal, and print its path
     #[cfg(unix)]
     Emulate(emulate::Arguments),
@@ -107,6 +110,7 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Report(options)) => report::run(options, printer),
         Some(Command::Fit(options)) => fit::run(&options, printer),
         Some(Command::Predict(options)) => predict::run(&options, printer),
+        Some(Command::Verify(options)) => verify::run(*options, printer),
         Some(Command::Isolate(options)) => isolate::run(&options, printer),
         #[cfg(unix)]
         Some(Command::Emulate(arguments)) => emulate::run(&arguments, printer),

@@ -12,7 +12,6 @@ const RANGE: RangeInclusive<f64> = -1e6..=1e6;
 /// At most one of these. The group's id is `stimulus`.
 #[derive(clap::Args)]
 #[group(id = "stimulus", multiple = false)]
-#[allow(dead_code)]
 pub struct StimulusRequest {
     /// Cone contrasts as fractions: 0.1 is 10%
     #[arg(long, value_name = "L,M,S", value_parser = coordinates, allow_hyphen_values = true)]
@@ -40,7 +39,6 @@ pub struct StimulusRequest {
     luminance_contrast: Option<f64>,
 }
 
-#[allow(dead_code)]
 impl StimulusRequest {
     pub fn coordinates(&self) -> Option<(Space, [f64; 3])> {
         given([

@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use crate::display::Depth;
+
 /// Exactly `N` values joined by commas.
 pub fn list<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
     let kind = if "0.5".parse::<T>().is_ok() { "a number" } else { "a whole number from 0 to 65535" };
@@ -27,6 +29,11 @@ pub fn numbers<const N: usize>(range: RangeInclusive<f64>) -> impl Fn(&str) -> R
 /// A reader of one number within `range`.
 pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| numbers::<1>(range.clone())(text).map(|[value]| value)
+}
+
+/// Bits per gun.
+pub fn depth(text: &str) -> Result<Depth, String> {
+    text.parse::<u8>().map_err(|_| "give a whole number from 8 to 16".to_owned())?.try_into()
 }
 
 fn outside(value: impl Display, range: &RangeInclusive<f64>) -> String {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::table::{Column, Table, TableError};
+use crate::stimulus::{Delivery, Palette, Space, Stimulus, StimulusError};
 
 /// Far more than a meter can verify in a day.
 const MAX_ROWS: usize = 100_000;
@@ -20,6 +21,8 @@ pub enum ListError {
     Gap(usize),
     #[error("a list may have {MAX_ROWS} stimuli at most")]
     TooLong,
+    #[error("line {0}: {1}")]
+    Row(usize, StimulusError),
 }
 
 /// Stimuli, each with its line in the file.
@@ -29,6 +32,12 @@ pub struct StimulusList {
 }
 
 impl StimulusList {
+    /// The codes for every row, whose numbers are in `space`.
+    pub fn isolate(&self, space: Space, palette: &Palette, delivery: Delivery) -> Result<Vec<Stimulus>, ListError> {
+        let stimulus = |values| palette.isolate_by(space.to_contrast(values, palette)?, delivery);
+        self.rows.iter().map(|&(line, values)| stimulus(values).map_err(|error| ListError::Row(line, error))).collect()
+    }
+
     /// Reads the columns that have these `names`, in any order, or else the only three.
     /// A column whose name has a per cent sign is in per cent.
     pub fn read(path: &Path, names: [&str; 3]) -> Result<Self, ListError> {

@@ -4,6 +4,7 @@ mod app;
 mod measuring;
 pub mod patch;
 mod prompt;
+mod request;
 mod station;
 mod tabs;
 mod theme;

@@ -50,6 +50,15 @@ impl Station {
         }
     }
 
+    /// Lends the station with `usual` as the choice of video table, unless the user has made one.
+    pub fn with_table<T>(&mut self, usual: TableChoice, work: impl FnOnce(&Self) -> T) -> T {
+        let chosen = self.equipment.video_table;
+        self.equipment.video_table.get_or_insert(usual);
+        let outcome = work(self);
+        self.equipment.video_table = chosen;
+        outcome
+    }
+
     pub fn ui(&mut self, ui: &mut Ui) {
         card(ui, "Meter", |ui| {
             field(ui, "Instrument", "The meter that reads the screen", |ui| {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::Tab;
 use super::prompt::Prompt;
+use super::request::Request;
 use super::station::Station;
 use crate::colour::Observer;
 use crate::files::{Destination, FileError};
@@ -20,6 +21,8 @@ pub struct Workspace {
     pub(super) profile: Option<Arc<Profile>>,
     pub(super) profile_path: PathBuf,
     pub(super) observer: Observer,
+    /// What the `stimuli` tab asks for, which the analysis tabs use too.
+    pub(super) request: Request,
     pub(super) station: Station,
     pub(super) prompt: Option<Prompt>,
     /// The outcome of the last action, for the status line.
@@ -35,6 +38,7 @@ impl Workspace {
             profile: None,
             profile_path: PathBuf::new(),
             observer: Observer::default(),
+            request: Request::default(),
             station: Station::default(),
             prompt: None,
             notice: String::new(),

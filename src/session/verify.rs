@@ -6,15 +6,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Control, Event, Rig, RunError};
-use crate::display::{Levels, Patch, Reading};
-use crate::files::FileError;
+use crate::colour::Observer;
+use crate::display::{Depth, Levels, Patch, Reading};
+use crate::files::{self, FileError};
 use crate::profile::Profile;
-use crate::screen::Mode;
+use crate::screen::{Mode, TableChoice};
 use crate::stimulus::{Palette, Stimulus, Verification, Verified};
 use crate::view::{self, Table};
 
 /// Stimuli to be measured on a profile's display.
 pub struct Verify {
+    pub observer: Observer,
+    pub depth: Depth,
+    pub background: [u16; 3],
     pub stimuli: Vec<Stimulus>,
     /// Whether to correct the codes until the light is right.
     pub refines: bool,
@@ -24,26 +28,39 @@ pub struct Verify {
 }
 
 impl Verify {
+    /// Unless the user chooses, the present video table stays, and must be the profile's.
+    pub const TABLE: TableChoice = TableChoice::Keep;
+
+    /// For stimuli that `palette` made, with no warm-up.
+    pub fn new(palette: &Palette, stimuli: Vec<Stimulus>, refines: bool, log: PathBuf) -> Self {
+        let (observer, depth, background) = (palette.observer().clone(), palette.depth(), palette.background());
+        Self { observer, depth, background, stimuli, refines, warm_up: Duration::ZERO, log }
+    }
+
     /// Where a profile's results are kept.
     pub fn log_for(profile: &Path) -> PathBuf {
         profile.with_extension("verified.csv")
     }
 
-    /// `palette` must be of `profile`, and the stimuli of `palette`.
+    /// `profile` must be the one that the stimuli were made with.
     pub fn run(
         self,
         profile: &Profile,
-        palette: &Palette,
         rig: &mut Rig,
         control: &Control,
         tell: &mut dyn FnMut(Event),
     ) -> Result<Vec<Verified>, RunError> {
         rig.can_vouch_for(profile)?;
+        let palette = &Palette::new(&profile.model, &self.observer, self.depth, Some(self.background))?;
         let change = rig.mode().change_from(&Mode { depth: palette.depth(), ..profile.conditions.mode.clone() });
         if let Some(change) = change {
             return Err(RunError::Changed(format!(
                 "{change}. The profile holds only for its own, so nothing was measured"
             )));
+        }
+        let is_ours = |text: String| text.is_empty() || text.starts_with("date,display,profile_date,");
+        if self.log.exists() && !is_ours(files::read_text(&self.log, 1000)?) {
+            return Err(RunError::Setup(format!("{} is not a table of verified stimuli: choose another file", self.log.display())));
         }
         let mut log =
             File::options().create(true).append(true).open(&self.log).map_err(FileError::writing(&self.log))?;

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::{Palette, StimulusError};
 use crate::colour::{Contrast, Observer};
-use crate::display::{Depth, Gun, Model};
+use crate::display::{Depth, Gun, Levels, Model};
 
 /// The largest multiple of `change` that keeps every intensity within 0 to 1, and the gun that
 /// sets the limit. A change of nothing has no limit.
@@ -50,7 +50,19 @@ pub fn roomiest_background(
     let best_blue =
         |r: f64| peak((wanted - red * r - green) / blue, (wanted - red * r) / blue, |b| room(background(r, b)));
     let r = peak((wanted - green - blue) / red, wanted / red, |r| room(background(r, best_blue(r))));
-    Ok(model.nearest_codes(background(r, best_blue(r)), depth))
+    let nearest = model.nearest_codes(background(r, best_blue(r)), depth);
+
+    // Rounding can cost a few per cent of the room, and a neighbour may have it back.
+    let intensities = |codes| model.intensities(Levels::from_codes(codes, depth));
+    let miss = |[r, g, b]: [f64; 3]| (red * r + green * g + blue * b - wanted).abs();
+    let allowed = miss(intensities(nearest)).max(0.005 * luminance);
+    let neighbour = |index: u16| {
+        from_fn(|gun| {
+            (nearest[gun].saturating_sub(2).saturating_add(index / 5_u16.pow(gun as u32) % 5)).min(depth.max_code())
+        })
+    };
+    let neighbours = (0..125).map(neighbour).filter(|&codes| miss(intensities(codes)) <= allowed);
+    Ok(neighbours.max_by(|&a, &b| room(intensities(a)).total_cmp(&room(intensities(b)))).unwrap_or(nearest))
 }
 
 /// Where a function with one peak is highest, between two bounds and within 0 to 1.

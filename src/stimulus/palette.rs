@@ -156,6 +156,23 @@ impl<'a> Palette<'a> {
         self.isolate_for(asked, delivery, Goal::Isolation)
     }
 
+    /// A step, or both poles of a symmetric modulation.
+    pub fn poles(
+        &self,
+        asked: Contrast,
+        delivery: Delivery,
+        is_symmetric: bool,
+    ) -> Result<Vec<Stimulus>, StimulusError> {
+        let mut poles = vec![asked];
+        if is_symmetric {
+            poles.push(asked.scaled(-1.0));
+            // The tighter side comes first, so that an error names the modulation's limit.
+            let room = |pole: &Contrast| self.max_contrast(*pole).unwrap_or(0.0);
+            self.isolate_by(if room(&poles[0]) < room(&poles[1]) { poles[0] } else { poles[1] }, Delivery::Rounded)?;
+        }
+        poles.into_iter().map(|pole| self.isolate_by(pole, delivery)).collect()
+    }
+
     pub(super) fn isolate_for(
         &self,
         asked: Contrast,

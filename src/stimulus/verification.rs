@@ -133,7 +133,9 @@ impl<'a> Verification<'a> {
 
     fn end_round(&mut self) -> Result<(), VerifyError> {
         let stimulus = self.round().stimulus.clone();
-        let (modelled, seen) = (stimulus.achieved.pooled(), Contrast(first_three(self.round().contrast())).pooled());
+        let modelled = stimulus.achieved.pooled();
+        let seen =
+            Vector3::from(first_three(self.round().contrast())).dot(&Vector3::from(stimulus.achieved.0)) / modelled;
         if modelled > 0.03 && seen < 0.25 * modelled {
             return Err(VerifyError::Unseen(modelled, seen));
         }
@@ -204,6 +206,13 @@ impl<'a> Verification<'a> {
         }
         if measured.is_none() {
             self.notes.push("a photometer sees only luminance, so the cone contrast was not measured".into());
+        }
+        let miss = measured.map(|(contrast, sd)| (contrast.worst_difference(stimulus.asked), sd.0[0]));
+        if self.schedule.len() > 1
+            && !stimulus.delivery.mixes_pixels()
+            && miss.is_some_and(|(miss, sd)| miss > 0.002 + sd)
+        {
+            self.notes.push("whole codes come no closer than this: dither would".into());
         }
         let background_luminance = mean(&without_strays(&self.round().seen[0]))[3];
         let modelled = self.palette.luminance(self.palette.background());

@@ -1,9 +1,11 @@
 //! Tables of stimuli.
 
-use super::Table;
+use std::array::from_fn;
+
 use super::number::{signed_percent, significant, triplet};
+use super::{Chart, Ink, Stroke, Table};
 use crate::colour::Contrast;
-use crate::stimulus::{Budget, Delivery, Palette, Stimulus};
+use crate::stimulus::{Budget, Coordinates, Delivery, Palette, Space, Stimulus};
 
 const CONES: [&str; 5] = ["", "L", "M", "S", "pooled"];
 
@@ -95,6 +97,43 @@ pub fn list<'a>(palette: &Palette, stimuli: impl Iterator<Item = (&'a Stimulus, 
         let cells =
             [percents(stimulus.asked), stimulus.mean_codes().map(|code| code.to_string()), percents(stimulus.achieved)];
         table.row(number.to_string(), cells.into_iter().chain(measured.map(percents)).flatten());
+    }
+    table
+}
+
+/// The gamut in the plane of two of a space's axes, through the stimulus at `values`.
+///
+/// The space must be linear in the guns' light.
+pub fn gamut_slice(
+    palette: &Palette,
+    space: Space,
+    values: [f64; 3],
+    plane: [usize; 2],
+    marks: &[(&str, Ink, Contrast)],
+) -> Chart {
+    let [x_label, y_label] = plane.map(|axis| format!("{} contrast (%)", space.axes()[axis]));
+    let mut chart = Chart::new(format!("Gamut, in {}", space.name()), x_label, y_label);
+    let contrast = |values| space.to_contrast(values, palette).unwrap_or_default();
+    let centre = contrast(from_fn(|axis| if plane.contains(&axis) { 0.0 } else { values[axis] }));
+    let corners = palette.gamut_slice(centre, plane.map(|along| contrast(from_fn(|axis| f64::from(axis == along)))));
+    let outline = corners.iter().chain(corners.first()).map(|corner| corner.map(|amount| amount * 100.0));
+    chart.add("gamut", Ink::Plain, Stroke::Line, outline).add("background", Ink::Faint, Stroke::Markers, [[0.0; 2]]);
+    for &(name, ink, contrast) in marks {
+        let values = space.from_contrast(contrast, palette);
+        chart.add(name, ink, Stroke::Markers, [plane.map(|axis| values[axis] * 100.0)]);
+    }
+    chart
+}
+
+/// A stimulus in the space that it was asked in, with that space's convention. Cone contrast has its own table.
+pub fn in_space(palette: &Palette, space: Space, stimulus: &Stimulus) -> Table {
+    let mut table = Table::new(space.name(), &[]);
+    if space != Space::ConeContrast {
+        let values = |contrast| super::physiology::values(&Coordinates::of(space, contrast, palette));
+        table
+            .fact("asked", values(stimulus.asked))
+            .fact("achieved", values(stimulus.achieved))
+            .fact("convention", space.convention(palette));
     }
     table
 }

@@ -1,7 +1,5 @@
 //! Best triplets, dither, backgrounds, and verifying with the meter.
 
-use std::time::Duration;
-
 use isocone::colour::{Contrast, Observer};
 use isocone::display::{Depth, Levels, Light, Model, Patch};
 use isocone::profile::Profile;
@@ -94,8 +92,8 @@ fn verify(
 ) -> Result<Verified, RunError> {
     let palette = palette(&profile.model, 8, None);
     let stimuli = vec![palette.isolate_by(L_TWELVE, delivery).unwrap()];
-    let job = Verify { stimuli, refines, warm_up: Duration::ZERO, log: lab.path("log.csv") };
-    Ok(job.run(profile, &palette, &mut bench.rig(), &Control::default(), &mut tell)?.remove(0))
+    let job = Verify::new(&palette, stimuli, refines, lab.path("log.csv"));
+    Ok(job.run(profile, &mut bench.rig(), &Control::default(), &mut tell)?.remove(0))
 }
 
 fn true_contrast(bench: &Bench, profile: &Profile, result: &Verified) -> Contrast {

@@ -48,6 +48,19 @@ fn one_click_calibrates_and_every_tab_draws() {
 }
 
 #[test]
+fn a_stimulus_is_verified_and_shown_beside_what_was_asked() {
+    let lab = Lab::new();
+    let mut window = calibrated(&lab);
+    for label in ["Stimuli", "L−M", "In the eye", "Verify", "Verify this stimulus"] {
+        click(&mut window, label);
+    }
+    wait_for(&mut window, "measured in luminance");
+    window.get_by_role_and_label(eframe::egui::accesskit::Role::Button, "Codes").click();
+    wait_for(&mut window, "Error budget");
+    window.get_by_label("its SD");
+}
+
+#[test]
 fn an_empty_tab_says_what_to_do() {
     let lab = Lab::new();
     let mut window = open(&lab);

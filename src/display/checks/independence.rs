@@ -5,7 +5,7 @@ use std::array::from_fn;
 use super::distortion::load_of_others;
 use super::{Assumption, Check, Distortion, Trace, worst};
 use crate::display::calibration::Ramps;
-use crate::display::signal::{Point, by_patch};
+use crate::display::signal::{Point, Signal, by_patch, mean_signal};
 use crate::display::{Gun, Levels, Purpose};
 
 fn mixtures(ramps: &Ramps) -> Vec<(Point, usize)> {
@@ -25,10 +25,21 @@ pub(in crate::display) fn interaction(ramps: &Ramps) -> f64 {
     pull / weight
 }
 
+/// The guns' own readings added up. A curve stands in only for a level that was not read, so that its smoothing is not on trial.
+fn sum_of_guns(levels: Levels, ramps: &Ramps) -> Signal {
+    let alone = |gun: Gun| {
+        let only = Levels::only(gun, levels.0[gun.index()]);
+        mean_signal(ramps.ramp(gun).filter(|point| point.levels() == only)).unwrap_or_else(|| ramps.predict(only))
+    };
+    Gun::ALL.into_iter().map(alone).sum::<Signal>() - 2.0 * ramps.basis.ambient
+}
+
 pub(super) fn check(ramps: &Ramps) -> Option<Check> {
     // Luminance is the usual measure, but hardly sees the blue gun. A clear miss in colour counts instead.
     let departure = |point: &Point| {
-        let (in_luminance, in_colour) = (point.signal.y / ramps.expect(point).y - 1.0, ramps.miss(point));
+        let sum = sum_of_guns(point.levels(), ramps);
+        let (in_luminance, in_colour) =
+            (point.signal.y / sum.y - 1.0, point.signal.dot(&sum) / sum.norm_squared() - 1.0);
         let is_clear =
             in_colour.abs() > (2.0 * Assumption::PhosphorIndependence.about().limits[0]).max(in_luminance.abs());
         if is_clear { in_colour } else { in_luminance }

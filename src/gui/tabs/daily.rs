@@ -58,13 +58,12 @@ impl DailyCard {
     fn card(&mut self, ui: &mut Ui, workspace: &mut Workspace, profile: &Arc<Profile>) {
         ui.weak(format!("Does this profile still hold? It takes at most {MAX_READINGS} readings of a warm display."));
         if widgets::primary(ui, "Run the daily check").clicked() {
-            let (station, checked) = (&mut workspace.station, Arc::clone(profile));
-            let chosen = station.equipment.video_table;
-            station.equipment.video_table.get_or_insert(Daily::TABLE);
-            let started = Measuring::start(ui.ctx(), station, move |rig, control, tell| {
-                Daily::run(&checked, Duration::ZERO, rig, control, tell)
+            let checked = Arc::clone(profile);
+            let started = workspace.station.with_table(Daily::TABLE, |station| {
+                Measuring::start(ui.ctx(), station, move |rig, control, tell| {
+                    Daily::run(&checked, Duration::ZERO, rig, control, tell)
+                })
             });
-            station.equipment.video_table = chosen;
             self.checked = Some(Arc::clone(profile));
             self.outcome = started.map(|run| self.run = Some(run)).err().map(Err);
         }

@@ -16,6 +16,40 @@ pub fn chart(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace) {
 
 /// The same, with something to say below the chart.
 pub fn chart_with(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace, below: impl FnOnce(&mut Ui)) {
+    show(ui, chart, workspace, &mut [], below);
+}
+
+/// A chart in which the nearest of the `handles` follows a click or a drag. Returns whether one moved.
+///
+/// The chart draws the handles itself, as any other series.
+pub fn draggable_chart(
+    ui: &mut Ui,
+    chart: &Chart,
+    workspace: &mut Workspace,
+    handles: &mut [[f64; 2]],
+    hint: &str,
+) -> bool {
+    let before = handles.to_vec();
+    show(ui, chart, workspace, handles, |ui| _ = ui.weak(hint));
+    before != handles
+}
+
+/// While a handle is held, the axes stand still, or it would run away from the pointer.
+fn drag(plot: &mut PlotUi<'_>, handles: &mut [[f64; 2]]) {
+    let (ctx, response) = (plot.ctx().clone(), plot.response().clone());
+    let is_held = response.is_pointer_button_down_on() || response.clicked();
+    plot.set_auto_bounds(!is_held);
+    let Some(pointer) = response.interact_pointer_pos().filter(|_| is_held) else {
+        return ctx.data_mut(|data| data.remove::<usize>(response.id));
+    };
+    let distance = |index: &usize| plot.screen_from_plot(handles[*index].into()).distance(pointer);
+    let nearest = (0..handles.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+    let held = ctx.data_mut(|data| *data.get_temp_mut_or(response.id, nearest));
+    let place = plot.plot_from_screen(response.rect.clamp(pointer));
+    handles.get_mut(held).into_iter().for_each(|handle| *handle = [place.x, place.y]);
+}
+
+fn show(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace, handles: &mut [[f64; 2]], below: impl FnOnce(&mut Ui)) {
     let save = |ui: &mut Ui| {
         if ui.small_button("Save").on_hover_text("Save this plot as SVG").clicked() {
             let picture = svg::render(chart, &workspace.provenance());
@@ -28,6 +62,7 @@ pub fn chart_with(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace, below: 
         let mut plot = Plot::new("plot")
             .height(CHART_HEIGHT)
             .allow_scroll(false)
+            .allow_drag(handles.is_empty())
             .x_grid_spacer(grid)
             .y_grid_spacer(grid)
             .grid_fade(0.0)
@@ -41,7 +76,10 @@ pub fn chart_with(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace, below: 
             plot = plot.data_aspect(1.0);
         }
         plot.show(ui, |plot| {
-            chart.series.iter().zip(&colours).for_each(|(series, &colour)| draw(plot, series, colour))
+            chart.series.iter().zip(&colours).for_each(|(series, &colour)| draw(plot, series, colour));
+            if !handles.is_empty() {
+                drag(plot, handles);
+            }
         });
         legend(ui, chart);
         below(ui);

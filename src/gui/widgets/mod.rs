@@ -3,7 +3,7 @@
 mod chart;
 mod table;
 
-pub use chart::{chart, chart_with};
+pub use chart::{chart, chart_with, draggable_chart};
 use eframe::egui::{self, Align, Button, Frame, Layout, Response, RichText, Ui};
 pub use table::table;
 
@@ -126,6 +126,15 @@ pub fn percent(field: egui::DragValue<'_>) -> egui::DragValue<'_> {
             number.ok().filter(|number| number.is_finite()).map(|number| number / 100.0)
         })
         .suffix("%")
+}
+
+/// A row of buttons that choose one of a tab's pages.
+pub fn pages<T: PartialEq + Copy>(ui: &mut Ui, shown: &mut T, pages: &[(T, &str)]) {
+    ui.horizontal_wrapped(|ui| {
+        for &(page, name) in pages {
+            ui.selectable_value(shown, page, name);
+        }
+    });
 }
 
 /// The one button that the user most likely wants.

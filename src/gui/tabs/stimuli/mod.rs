@@ -1,116 +1,209 @@
-//! The `stimuli` tab: from a cone contrast to codes, and back.
+//! The `stimuli` tab: from a contrast to codes, their errors, and the meter's word on them.
 
-use eframe::egui::{Color32, Rect, Sense, Ui, vec2};
+mod verify;
 
+use std::sync::Arc;
+
+use eframe::egui::{self, Color32, Rect, Sense, Ui, vec2};
+
+use self::verify::Verifier;
 use super::{View, observer_field, require_profile};
-use crate::colour::{CONE_NAMES, Contrast};
 use crate::display::{Depth, Levels};
 use crate::gui::Workspace;
-use crate::gui::widgets::{self, card, field, numbers, percent};
+use crate::gui::request::is_contrast;
+use crate::gui::widgets::{self, card, choice, field};
 use crate::profile::Profile;
-use crate::stimulus::{Palette, StimulusError};
-use crate::view::stimulus as view;
+use crate::stimulus::aberration::{Aberration, FREQUENCIES};
+use crate::stimulus::physiology::{PUPILS_MM, Physiology, Pupil};
+use crate::stimulus::{
+    Palette, Space, Stimulus, StimulusError,
+    advice_against_mixing, observer_spread,
+};
+use crate::view::{self, Ink};
 
-const PRESETS: [(&str, [f64; 3]); 4] =
-    [("L", [0.1, 0.0, 0.0]), ("M", [0.0, 0.1, 0.0]), ("S", [0.0, 0.0, 0.5]), ("L−M", [0.05, -0.05, 0.0])];
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Codes,
+    Eye,
+    Verify,
+}
 
 pub struct Stimuli {
-    contrast: Contrast,
-    /// `None` for half of each gun's light.
-    background: Option<[u16; 3]>,
+    page: Page,
+    /// The two axes that the gamut is sliced along.
+    plane: [usize; 2],
+    pupil_mm: Option<f64>,
+    /// `None` for a pattern too coarse for the eye's optics to matter.
+    cycles_per_degree: Option<f64>,
+    verifier: Verifier,
 }
 
 impl Default for Stimuli {
     fn default() -> Self {
-        Self { contrast: Contrast(PRESETS[2].1), background: None }
+        Self {
+            page: Page::default(),
+            plane: [0, 2],
+            pupil_mm: None,
+            cycles_per_degree: None,
+            verifier: Verifier::default(),
+        }
     }
 }
 
 impl View for Stimuli {
+    fn poll(&mut self, ctx: &egui::Context, _: &mut Workspace) {
+        self.verifier.poll(ctx);
+    }
+
+    fn is_measuring(&self) -> bool {
+        self.verifier.is_measuring()
+    }
+
     fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let Some(profile) = require_profile(ui, workspace) else { return };
-        let palette = Palette::new(&profile.model, &workspace.observer, profile.depth(), self.background);
-        widgets::form(ui, |ui| {
-            card(ui, "Background", |ui| self.background_form(ui, &profile));
-            card(ui, "Stimulus", |ui| {
-                observer_field(ui, workspace);
-                self.contrast_form(ui, palette.as_ref().ok(), profile.depth());
-            });
-        });
+        widgets::form(ui, |ui| self.form(ui, workspace, &profile));
         widgets::page(ui, |ui| {
-            for label in profile.labels() {
-                widgets::warning(ui, &label);
-            }
-            match palette.and_then(|palette| Ok((palette.isolate(self.contrast)?, palette))) {
-                Ok((stimulus, palette)) => {
-                    widgets::table(ui, &view::codes(&palette, &[&stimulus]));
-                    widgets::table(ui, &view::contrasts(&palette, &[&stimulus]));
-                    widgets::table(ui, &view::limits(&palette, &stimulus));
-                    preview(ui, [palette.background(), stimulus.codes], profile.depth());
-                }
-                Err(error) => {
-                    widgets::error(ui, &error.to_string());
-                    if let StimulusError::OutOfGamut { limit, .. } = error
-                        && ui.button("Scale down to the limit").clicked()
-                    {
-                        self.contrast = self.contrast.scaled(limit / self.contrast.pooled());
-                    }
-                }
+            widgets::pages(
+                ui,
+                &mut self.page,
+                &[(Page::Codes, "Codes"), (Page::Eye, "In the eye"), (Page::Verify, "Verify")],
+            );
+            let against = advice_against_mixing(&profile.checks).filter(|_| workspace.request.delivery.mixes_pixels());
+            profile.labels().iter().chain(&against).for_each(|label| widgets::warning(ui, label));
+            match workspace.request.palette(&profile, &workspace.observer) {
+                Ok(palette) => self.results(ui, workspace, &profile, &palette),
+                Err(error) => widgets::error(ui, &error.to_string()),
             }
         });
     }
-}
-
-fn code_fields(ui: &mut Ui, name: &str, help: &str, codes: &mut [u16; 3], depth: Depth) {
-    field(ui, name, help, |ui| numbers(ui, codes, &["R", "G", "B"], |value| value.range(0..=depth.max_code())));
 }
 
 impl Stimuli {
-    fn background_form(&mut self, ui: &mut Ui, profile: &Profile) {
-        let half = profile.model.half_light(profile.depth());
-        let mut codes = self.background.unwrap_or(half);
-        code_fields(ui, "Codes", "The background's pixel values", &mut codes, profile.depth());
-        let reset = ui.button("Half light").on_hover_text("Every gun at half its light, which is not half its codes");
-        self.background = (codes != half && !reset.clicked()).then_some(codes);
+    fn form(&mut self, ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {
+        let palette = workspace.request.palette(profile, &workspace.observer).ok();
+        card(ui, "Stimulus", |ui| workspace.request.stimulus_form(ui, palette.as_ref()));
+        card(ui, "Background", |ui| workspace.request.background_form(ui, profile, &workspace.observer));
+        card(ui, "Delivery", |ui| workspace.request.delivery_form(ui, profile));
+        card(ui, "Eye", |ui| {
+            observer_field(ui, workspace);
+            field(ui, "Pupil", "Its diameter, for trolands, isomerisations and blur", |ui| {
+                widgets::optional(ui, &mut self.pupil_mm, "estimated", 3.0, |value| {
+                    value.range(PUPILS_MM).speed(0.02).suffix(" mm")
+                })
+            });
+            field(
+                ui,
+                "Grating",
+                "The eye blurs each wavelength differently, so a fine pattern leaks into the silent cones",
+                |ui| {
+                    widgets::optional(ui, &mut self.cycles_per_degree, "none", 2.0, |value| {
+                        value.range(FREQUENCIES).speed(0.05).suffix(" cycles/°")
+                    })
+                },
+            );
+        });
     }
 
-    fn contrast_form(&mut self, ui: &mut Ui, palette: Option<&Palette>, depth: Depth) {
-        for (cone, contrast) in CONE_NAMES.iter().zip(&mut self.contrast.0) {
-            let help = "The change of this cone's excitation, as a share of the background's";
-            field(ui, &format!("{cone} contrast"), help, |ui| ui.add(percent(eframe::egui::DragValue::new(contrast))));
+    fn results(&mut self, ui: &mut Ui, workspace: &mut Workspace, profile: &Arc<Profile>, palette: &Palette) {
+        let poles = workspace.request.poles(palette);
+        match (self.page, &poles) {
+            (Page::Codes, _) => widgets::flow(ui, 2, |ui, column| match (column, &poles) {
+                (0, Ok(poles)) => self.numbers(ui, profile, palette, poles),
+                (0, Err(error)) => refusal(ui, workspace, palette, error),
+                _ => self.pictures(ui, workspace, profile, palette, poles.as_deref().unwrap_or_default()),
+            }),
+            (Page::Eye, Ok(poles)) => self.eye(ui, palette, &poles[0]),
+            (Page::Verify, _) => {
+                self.verifier.ui(ui, workspace, profile, palette, poles.as_deref().unwrap_or_default())
+            }
+            (_, Err(error)) => refusal(ui, workspace, palette, error),
         }
-        ui.horizontal(|ui| {
-            for (name, contrast) in PRESETS {
-                if ui.button(name).clicked() {
-                    self.contrast = Contrast(contrast);
-                }
-            }
-            if ui.button("Reverse").clicked() {
-                self.contrast = Contrast(self.contrast.0.map(|contrast| 0.0 - contrast));
-            }
+    }
+
+    fn grating(&self, palette: &Palette, stimulus: &Stimulus) -> Option<Aberration> {
+        self.cycles_per_degree
+            .map(|frequency| Aberration::of(palette, stimulus.shown, frequency, Pupil::new(self.pupil_mm, palette)))
+    }
+
+    fn numbers(&self, ui: &mut Ui, profile: &Arc<Profile>, palette: &Palette, poles: &[Stimulus]) {
+        let (stimulus, all) = (&poles[0], poles.iter().collect::<Vec<_>>());
+        let mut contrasts = view::stimulus::contrasts(palette, &all);
+        for verified in poles.iter().filter_map(|pole| self.verifier.result_for(profile, palette, pole)) {
+            view::verification::add_measured(&mut contrasts, verified);
+        }
+        let (spread, leak) =
+            (observer_spread(palette, stimulus.shown), self.grating(palette, stimulus).map(|grating| grating.leak));
+        let budget = view::stimulus::budget(&palette.budget(stimulus, &profile.checks), Some(spread), leak);
+        let tiles = ["stimulus", "opposite"].iter().zip(poles).map(|(name, pole)| view::stimulus::tile(name, pole));
+        let tables = [view::stimulus::codes(palette, &all), contrasts, budget].into_iter().chain(tiles);
+        tables.filter(|table| !table.rows.is_empty()).for_each(|table| widgets::table(ui, &table));
+    }
+
+    fn pictures(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        profile: &Arc<Profile>,
+        palette: &Palette,
+        poles: &[Stimulus],
+    ) {
+        let Ok(asked) = workspace.request.contrast(palette) else { return };
+        let space = Some(workspace.request.space).filter(|&space| is_contrast(space)).unwrap_or_default();
+        field(ui, "Plane", "The gamut is sliced along these two axes, through the stimulus", |ui| {
+            choice(ui, &mut self.plane, [[0, 1], [0, 2], [1, 2]], |plane| {
+                plane.map(|axis| Space::axes(space)[axis]).join(" and ")
+            })
         });
-        let Some((palette, stimulus)) =
-            palette.and_then(|palette| Some((palette, palette.isolate(self.contrast).ok()?)))
-        else {
-            return;
-        };
-        ui.separator();
-        let mut codes = stimulus.codes;
-        code_fields(ui, "Or by codes", "Type a stimulus's pixel values to see their contrast", &mut codes, depth);
-        if codes != stimulus.codes {
-            self.contrast = palette.contrast_of(codes).unwrap_or(self.contrast);
+        let mut marks = vec![("asked", Ink::Accent, asked)];
+        marks.extend(poles.iter().map(|pole| ("achieved", Ink::Blue, pole.achieved)));
+        let measured = poles.iter().filter_map(|pole| self.verifier.result_for(profile, palette, pole)?.measured);
+        marks.extend(measured.map(|(contrast, _)| ("measured", Ink::Green, contrast)));
+        let mut values = space.from_contrast(asked, palette);
+        let chart = view::stimulus::gamut_slice(palette, space, values, self.plane, &marks);
+        let mut handle = [self.plane.map(|axis| values[axis] * 100.0)];
+        if widgets::draggable_chart(ui, &chart, workspace, &mut handle, "Click or drag to move the stimulus.") {
+            for (axis, percent) in self.plane.into_iter().zip(handle[0]) {
+                values[axis] = (percent * 10.0).round() / 1000.0;
+            }
+            workspace.request.set_contrast(space.to_contrast(values, palette).unwrap_or(asked), palette);
         }
+        if let Some(stimulus) = poles.first() {
+            widgets::table(ui, &view::stimulus::limits(palette, stimulus));
+            preview(ui, palette, poles);
+        }
+    }
+
+    fn eye(&self, ui: &mut Ui, palette: &Palette, stimulus: &Stimulus) {
+        let physiology = Physiology::of(palette, stimulus.shown, Pupil::new(self.pupil_mm, palette));
+        let mut tables = vec![view::physiology::exposure(&physiology), view::physiology::constants(&physiology)];
+        tables.extend(self.grating(palette, stimulus).as_ref().map(view::physiology::aberration));
+        widgets::flow(ui, tables.len(), |ui, index| widgets::table(ui, &tables[index]));
+        widgets::table(ui, &view::physiology::coordinates(stimulus.achieved, palette));
     }
 }
 
-fn preview(ui: &mut Ui, codes: [[u16; 3]; 2], depth: Depth) {
-    let [background, stimulus] = codes.map(|codes| {
-        let [red, green, blue] = Levels::from_codes(codes, depth).codes(Depth::EIGHT).map(|code| code as u8);
+fn refusal(ui: &mut Ui, workspace: &mut Workspace, palette: &Palette, error: &StimulusError) {
+    widgets::error(ui, &error.to_string());
+    if let (StimulusError::OutOfGamut { limit, .. }, Ok(asked)) = (error, workspace.request.contrast(palette))
+        && ui.button("Scale down to the limit").clicked()
+    {
+        workspace.request.set_contrast(asked.scaled(limit / asked.pooled()), palette);
+    }
+}
+
+fn preview(ui: &mut Ui, palette: &Palette, poles: &[Stimulus]) {
+    let colour = |codes| {
+        let [red, green, blue] = Levels::from_codes(codes, palette.depth()).codes(Depth::EIGHT).map(|code| code as u8);
         Color32::from_rgb(red, green, blue)
-    });
+    };
     card(ui, "Preview, true only on the calibrated monitor", |ui| {
-        let (area, _) = ui.allocate_exact_size(vec2(220.0, 130.0), Sense::hover());
-        ui.painter().rect_filled(area, 0.0, background);
-        ui.painter().rect_filled(Rect::from_center_size(area.center(), vec2(60.0, 60.0)), 0.0, stimulus);
+        let (area, _) = ui.allocate_exact_size(vec2(220.0, 100.0), Sense::hover());
+        ui.painter().rect_filled(area, 0.0, colour(palette.background()));
+        let side = area.height() / 2.0;
+        for (place, pole) in poles.iter().enumerate() {
+            let centre = area.center() + vec2((place as f32 - (poles.len() - 1) as f32 / 2.0) * side, 0.0);
+            ui.painter().rect_filled(Rect::from_center_size(centre, vec2(side, side)), 0.0, colour(pole.codes));
+        }
     });
 }

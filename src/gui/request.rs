@@ -1,0 +1,196 @@
+//! The stimulus that the user is asking for, and its form.
+
+use std::array::from_fn;
+
+use eframe::egui::{DragValue, Ui};
+
+use super::widgets::{self, choice, field, numbers, percent};
+use crate::colour::{Contrast, Observer};
+use crate::display::Depth;
+use crate::profile::Profile;
+use crate::stimulus::{Delivery, Palette, Space, Stimulus, StimulusError, roomiest_background};
+
+const PRESETS: [(&str, [f64; 3]); 4] =
+    [("L", [0.1, 0.0, 0.0]), ("M", [0.0, 0.1, 0.0]), ("S", [0.0, 0.0, 0.5]), ("L−M", [0.05, -0.05, 0.0])];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Background {
+    HalfLight,
+    /// As fractions of the highest code, so that they outlast a change of depth.
+    Codes([f64; 3]),
+    In(Space, [f64; 3]),
+    /// The one of this luminance with the most room in this direction.
+    Roomiest(f64, Contrast),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub space: Space,
+    pub values: [f64; 3],
+    pub is_symmetric: bool,
+    pub delivery: Delivery,
+    /// `None` for the profile's.
+    depth: Option<Depth>,
+    background: Background,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        let (space, values, delivery) = (Space::ConeContrast, PRESETS[2].1, Delivery::Best);
+        Self { space, values, is_symmetric: false, delivery, depth: None, background: Background::HalfLight }
+    }
+}
+
+impl Request {
+    fn depth(&self, profile: &Profile) -> Depth {
+        self.depth.unwrap_or(profile.depth())
+    }
+
+    pub fn palette<'a>(&self, profile: &'a Profile, observer: &Observer) -> Result<Palette<'a>, StimulusError> {
+        let (model, depth) = (&profile.model, self.depth(profile));
+        let codes = match self.background {
+            Background::HalfLight => model.half_light(depth),
+            Background::Codes(drives) => drives.map(|drive| (drive * f64::from(depth.max_code())).round() as u16),
+            Background::In(space, values) => space.background(values, model, observer, depth)?,
+            Background::Roomiest(luminance, direction) => {
+                roomiest_background(model, observer, depth, direction, luminance)?
+            }
+        };
+        Palette::new(model, observer, depth, Some(codes))
+    }
+
+    pub fn contrast(&self, palette: &Palette) -> Result<Contrast, StimulusError> {
+        self.space.to_contrast(self.values, palette)
+    }
+
+    /// The step, or the modulation's two poles.
+    pub fn poles(&self, palette: &Palette) -> Result<Vec<Stimulus>, StimulusError> {
+        palette.poles(self.contrast(palette)?, self.delivery, self.is_symmetric)
+    }
+
+    /// Asks for a contrast, in the present space if it has coordinates there.
+    pub fn set_contrast(&mut self, contrast: Contrast, palette: &Palette) {
+        let values = self.space.from_contrast(contrast, palette);
+        let is_there = values.iter().all(|value| value.is_finite());
+        (self.space, self.values) = if is_there { (self.space, values) } else { (Space::ConeContrast, contrast.0) };
+    }
+
+    pub fn background_form(&mut self, ui: &mut Ui, profile: &Profile, observer: &Observer) {
+        let (depth, palette) = (self.depth(profile), self.palette(profile, observer).ok());
+        let codes = palette.as_ref().map_or_else(|| profile.model.half_light(depth), Palette::background);
+        let as_drives =
+            |codes: [u16; 3]| Background::Codes(codes.map(|code| f64::from(code) / f64::from(depth.max_code())));
+        let direction = palette.as_ref().and_then(|palette| self.contrast(palette).ok());
+        let half = Palette::new(&profile.model, observer, depth, None).ok();
+        // Each choice starts from the present background.
+        let here = |space: Space| {
+            Some(Background::In(space, space.from_contrast(half.as_ref()?.contrast_of(codes).ok()?, half.as_ref()?)))
+        };
+        let roomiest = palette
+            .as_ref()
+            .zip(direction)
+            .map(|(palette, direction)| Background::Roomiest(palette.luminance(codes).round(), direction));
+        let name = |background: &Background| match background {
+            Background::HalfLight => "Half light".to_owned(),
+            Background::Codes(_) => "Codes".into(),
+            Background::In(space, _) => space.name().into(),
+            Background::Roomiest(..) => "Most contrast".into(),
+        };
+        let help = "Half light is about code 186, not 128. \"Most contrast\" finds the background on which the stimulus can go furthest.";
+        field(ui, "Given as", help, |ui| {
+            let options = [Background::HalfLight, as_drives(codes)]
+                .into_iter()
+                .chain(Space::ALL.into_iter().filter_map(here))
+                .chain(roomiest);
+            let options: Vec<Background> = options.collect();
+            let mut chosen = name(&self.background);
+            let response = choice(ui, &mut chosen, options.iter().map(name), String::clone);
+            if chosen != name(&self.background) {
+                self.background = options.into_iter().find(|option| name(option) == chosen).unwrap_or(self.background);
+            }
+            response
+        });
+        match &mut self.background {
+            Background::In(space, values) => coordinate_fields(ui, *space, values),
+            Background::Roomiest(luminance, towards) => {
+                field(ui, "Luminance", "The background's luminance", |ui| {
+                    ui.add(DragValue::new(luminance).range(0.01..=1e5).speed(0.2).suffix(" cd/m²"))
+                });
+                // In any other space the direction would change with the background, and chase it.
+                *towards = direction.filter(|_| self.space == Space::ConeContrast).unwrap_or(*towards);
+            }
+            Background::HalfLight | Background::Codes(_) => {}
+        }
+        if let Some(typed) = code_fields(ui, "Codes", "The background's pixel values", codes, depth) {
+            self.background = as_drives(typed);
+        }
+    }
+
+    pub fn stimulus_form(&mut self, ui: &mut Ui, palette: Option<&Palette>) {
+        let contrast = palette.and_then(|palette| Some((palette, self.contrast(palette).ok()?)));
+        let before = self.space;
+        let help = palette.map(|palette| self.space.convention(palette)).unwrap_or_default();
+        field(ui, "Space", &help, |ui| choice(ui, &mut self.space, Space::ALL, |space| space.name().into()));
+        if let Some((palette, contrast)) = contrast.filter(|_| self.space != before) {
+            self.values =
+                self.space.from_contrast(contrast, palette).map(|value| if value.is_finite() { value } else { 0.0 });
+        }
+        coordinate_fields(ui, self.space, &mut self.values);
+        ui.checkbox(&mut self.is_symmetric, "Symmetric modulation")
+            .on_hover_text("Goes equally far both ways from the background");
+        let Some(palette) = palette else { return };
+        ui.horizontal(|ui| {
+            let reversed = contrast.map(|(_, contrast)| ("Reverse", from_fn(|cone| 0.0 - contrast.0[cone])));
+            for (name, contrast) in PRESETS.into_iter().chain(reversed) {
+                if ui.button(name).clicked() {
+                    self.set_contrast(Contrast(contrast), palette);
+                }
+            }
+        });
+        let codes = contrast.and_then(|(_, contrast)| palette.isolate(contrast).ok()).map(|stimulus| stimulus.codes);
+        let typed = codes.and_then(|codes| {
+            code_fields(ui, "Or by codes", "Type pixel values to see their contrast", codes, palette.depth())
+        });
+        if let Some(contrast) = typed.and_then(|typed| palette.contrast_of(typed).ok()) {
+            self.set_contrast(contrast, palette);
+        }
+    }
+
+    pub fn delivery_form(&mut self, ui: &mut Ui, profile: &Profile) {
+        let help = "Codes are too coarse for weak stimuli. A dither tile or noisy-bit mixes neighbouring codes to get between them.";
+        field(ui, "Method", help, |ui| {
+            let dithers = [2, 4, 8, 16].map(Delivery::Dither);
+            let all = [Delivery::Best].into_iter().chain(dithers).chain([Delivery::NoisyBit, Delivery::Rounded]);
+            choice(ui, &mut self.delivery, all, |delivery| widgets::sentence(&delivery.to_string()))
+        });
+        let mut bits = self.depth(profile).bits();
+        field(ui, "Depth", "Bits per gun", |ui| {
+            ui.add(DragValue::new(&mut bits).range(8..=16).speed(0.05).suffix(" bits"))
+        });
+        self.depth = Depth::try_from(bits).ok().filter(|depth| *depth != profile.depth());
+    }
+}
+
+/// Whether a space's numbers are contrasts, which are linear in the light and shown in per cent.
+pub fn is_contrast(space: Space) -> bool {
+    space.is_relative() && space != Space::DklPsychoPy
+}
+
+fn coordinate_fields(ui: &mut Ui, space: Space, values: &mut [f64; 3]) {
+    for ((axis, unit), value) in space.axes().into_iter().zip(space.units()).zip(values) {
+        let speed = (value.abs() * 0.002).max(if unit == "°" { 0.5 } else { 1e-5 });
+        field(ui, axis, space.name(), |ui| match is_contrast(space) {
+            true => ui.add(percent(DragValue::new(value))),
+            false => {
+                ui.add(DragValue::new(value).speed(speed).min_decimals(4).max_decimals(6).suffix(format!(" {unit}")))
+            }
+        });
+    }
+}
+
+/// Gives the codes if the user has changed them.
+fn code_fields(ui: &mut Ui, name: &str, help: &str, codes: [u16; 3], depth: Depth) -> Option<[u16; 3]> {
+    let mut typed = codes;
+    field(ui, name, help, |ui| numbers(ui, &mut typed, &["R", "G", "B"], |value| value.range(0..=depth.max_code())));
+    (typed != codes).then_some(typed)
+}

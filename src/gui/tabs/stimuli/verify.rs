@@ -1,0 +1,164 @@
+//! The `stimuli` tab's page for measuring a stimulus, or a list of them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use eframe::egui::{self, Ui};
+
+use crate::colour::Observer;
+use crate::exchange::stimulus_list::StimulusList;
+use crate::gui::measuring::{Measuring, explain};
+use crate::gui::prompt::Prompt;
+use crate::gui::{Workspace, widgets};
+use crate::profile::Profile;
+use crate::session::Verify;
+use crate::stimulus::{Palette, Space, Stimulus, Verification, Verified};
+use crate::view;
+
+/// What a result holds for.
+struct Setting {
+    profile: Arc<Profile>,
+    observer: Observer,
+    background: [u16; 3],
+}
+
+#[derive(Default)]
+pub struct Verifier {
+    refines: bool,
+    /// A loaded list, which stands in for the tab's own stimulus, with the space that it is in.
+    list: Rc<RefCell<Option<(Space, StimulusList)>>>,
+    run: Option<Measuring<Vec<Verified>>>,
+    setting: Option<Setting>,
+    outcome: Option<Result<Vec<Verified>, String>>,
+}
+
+impl Verifier {
+    pub fn is_measuring(&self) -> bool {
+        self.run.is_some()
+    }
+
+    pub fn poll(&mut self, ctx: &egui::Context) {
+        if let Some(outcome) = self.run.as_mut().and_then(|run| run.poll(ctx)) {
+            (self.run, self.outcome) = (None, Some(outcome.map_err(|error| explain(&error))));
+        }
+    }
+
+    /// The last results, while the profile, the observer and the background are still theirs.
+    fn results(&self, profile: &Arc<Profile>, palette: &Palette) -> &[Verified] {
+        let holds = self.setting.as_ref().is_some_and(|setting| {
+            Arc::ptr_eq(&setting.profile, profile)
+                && setting.observer == *palette.observer()
+                && setting.background == palette.background()
+        });
+        self.outcome.as_ref().filter(|_| holds).and_then(|outcome| outcome.as_deref().ok()).unwrap_or_default()
+    }
+
+    /// What the meter saw of these very codes.
+    pub fn result_for(&self, profile: &Arc<Profile>, palette: &Palette, stimulus: &Stimulus) -> Option<&Verified> {
+        let is_same = |shown: &Stimulus| (shown.levels, shown.delivery) == (stimulus.levels, stimulus.delivery);
+        self.results(profile, palette).iter().find(|result| is_same(&result.stimulus))
+    }
+
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        profile: &Arc<Profile>,
+        palette: &Palette,
+        poles: &[Stimulus],
+    ) {
+        if let Some(run) = &mut self.run {
+            return run.ui(ui);
+        }
+        widgets::flow(ui, 2, |ui, index| match index {
+            0 => widgets::card(ui, "Verify with the meter", |ui| self.card(ui, workspace, profile, palette, poles)),
+            _ => workspace.station.ui(ui),
+        });
+        if let Some(Err(error)) = &self.outcome {
+            widgets::error(ui, error);
+        }
+        let results = self.results(profile, palette);
+        let mut notes: Vec<&String> = results.iter().flat_map(|result| &result.notes).collect();
+        notes.sort();
+        notes.dedup();
+        notes.into_iter().for_each(|note| widgets::warning(ui, note));
+        if results.len() > 2 {
+            let rows = results.iter().map(|result| (&result.stimulus, result.measured.map(|(contrast, _)| contrast)));
+            return widgets::table(ui, &view::stimulus::list(palette, rows));
+        }
+        for result in results {
+            let mut contrasts = view::stimulus::contrasts(palette, &[&result.stimulus]);
+            view::verification::add_measured(&mut contrasts, result);
+            let tables = [
+                contrasts,
+                view::stimulus::codes(palette, &[&result.stimulus]),
+                view::stimulus::tile("stimulus", &result.stimulus),
+            ];
+            tables.iter().filter(|table| !table.rows.is_empty()).for_each(|table| widgets::table(ui, table));
+        }
+    }
+
+    fn card(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        profile: &Arc<Profile>,
+        palette: &Palette,
+        poles: &[Stimulus],
+    ) {
+        let log = Verify::log_for(&workspace.profile_path);
+        ui.weak(format!(
+            "Shows the background and the stimulus in turn, {} readings for each stimulus at most. Results are added to {}.",
+            Verification::most_readings(self.refines),
+            log.file_name().unwrap_or_default().display()
+        ));
+        ui.checkbox(&mut self.refines, "Refine: correct the codes until the light is right");
+        let count = self.list.borrow().as_ref().map(|(_, list)| list.rows.len());
+        ui.horizontal_wrapped(|ui| {
+            let name = count.map_or("Verify this stimulus".into(), |count| format!("Verify the {count} stimuli"));
+            if ui.add_enabled_ui(count.is_some() || !poles.is_empty(), |ui| widgets::primary(ui, &name)).inner.clicked()
+            {
+                let started = self.stimuli(workspace, palette, poles).and_then(|stimuli| {
+                    let (job, measured) = (Verify::new(palette, stimuli, self.refines, log), Arc::clone(profile));
+                    workspace.station.with_table(Verify::TABLE, |station| {
+                        Measuring::start(ui.ctx(), station, move |rig, control, tell| {
+                            job.run(&measured, rig, control, tell)
+                        })
+                    })
+                });
+                let (observer, background) = (palette.observer().clone(), palette.background());
+                self.setting = Some(Setting { profile: Arc::clone(profile), observer, background });
+                self.outcome = started.map(|run| self.run = Some(run)).err().map(Err);
+            }
+            if count.is_some() {
+                self.list.borrow_mut().take_if(|_| ui.button("Drop the list").clicked());
+            } else if ui
+                .button("Load a list…")
+                .on_hover_text("A table with three numbers to a row, in the space chosen at the left")
+                .clicked()
+            {
+                let (slot, space) = (Rc::clone(&self.list), workspace.request.space);
+                let title = format!("Load stimuli in {}", space.name());
+                workspace.prompt = Some(Prompt::open(&title, &workspace.folder, None, move |path, _| {
+                    slot.replace(Some((space, StimulusList::read(path, space.axes())?)));
+                    Ok(())
+                }));
+            }
+        });
+        self.list
+            .borrow()
+            .iter()
+            .flat_map(|(_, list)| &list.warnings)
+            .for_each(|warning| widgets::warning(ui, warning));
+    }
+
+    fn stimuli(&self, workspace: &Workspace, palette: &Palette, poles: &[Stimulus]) -> Result<Vec<Stimulus>, String> {
+        match &*self.list.borrow() {
+            Some((space, list)) => {
+                list.isolate(*space, palette, workspace.request.delivery).map_err(|error| error.to_string())
+            }
+            None => Ok(poles.to_vec()),
+        }
+    }
+}
