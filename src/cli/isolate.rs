@@ -16,8 +16,8 @@ use crate::profile::Profile;
 use crate::stimulus::aberration::{Aberration, FREQUENCIES};
 use crate::stimulus::physiology::{PUPILS_MM, Physiology, Pupil};
 use crate::stimulus::{
-    Coordinates, Delivery, Palette, Space, Stimulus, Verified,
-    advice_against_mixing, observer_spread, roomiest_background,
+    Coordinates, Delivery, Palette, Space, Stimulus, Verified, advice_against_mixing, observer_spread,
+    roomiest_background,
 };
 use crate::view::{self, Table};
 

@@ -60,7 +60,10 @@ impl Verify {
         }
         let is_ours = |text: String| text.is_empty() || text.starts_with("date,display,profile_date,");
         if self.log.exists() && !is_ours(files::read_text(&self.log, 1000)?) {
-            return Err(RunError::Setup(format!("{} is not a table of verified stimuli: choose another file", self.log.display())));
+            return Err(RunError::Setup(format!(
+                "{} is not a table of verified stimuli: choose another file",
+                self.log.display()
+            )));
         }
         let mut log =
             File::options().create(true).append(true).open(&self.log).map_err(FileError::writing(&self.log))?;

@@ -15,10 +15,7 @@ use crate::gui::widgets::{self, card, choice, field};
 use crate::profile::Profile;
 use crate::stimulus::aberration::{Aberration, FREQUENCIES};
 use crate::stimulus::physiology::{PUPILS_MM, Physiology, Pupil};
-use crate::stimulus::{
-    Palette, Space, Stimulus, StimulusError,
-    advice_against_mixing, observer_spread,
-};
+use crate::stimulus::{Palette, Space, Stimulus, StimulusError, advice_against_mixing, observer_spread};
 use crate::view::{self, Ink};
 
 #[derive(Clone, Copy, Default, PartialEq)]
