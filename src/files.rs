@@ -69,10 +69,54 @@ impl Destination {
     }
 
     fn open(&self) -> Result<AtomicWriteFile, FileError> {
+        self.check_name()?;
+        AtomicWriteFile::open(&self.path).map_err(FileError::writing(&self.path))
+    }
+
+    /// Fails if something has the name that may not be replaced.
+    pub fn check_name(&self) -> Result<(), FileError> {
         match fs::metadata(&self.path) {
             Ok(found) if !found.is_file() => Err(FileError::writing(&self.path)(io::Error::other("it is not a file"))),
             Ok(_) if !self.replace => Err(FileError::Exists(self.path.clone())),
-            _ => AtomicWriteFile::open(&self.path).map_err(FileError::writing(&self.path)),
+            _ => Ok(()),
         }
+    }
+}
+
+/// Files of one folder that appear together when all are written, or not at all.
+///
+/// They can be made again from their sources, so nothing waits for them to reach the disk.
+pub struct Batch {
+    folder: PathBuf,
+    staging: tempfile::TempDir,
+}
+
+impl Batch {
+    /// A batch in the folder of `path`.
+    pub fn beside(path: &Path) -> Result<Self, FileError> {
+        let folder = path.parent().unwrap_or(path).to_owned();
+        let staging = tempfile::TempDir::with_prefix_in(".isocone-", &folder);
+        Ok(Self { folder, staging: staging.map_err(|error| FileError::writing(path)(error.kind().into()))? })
+    }
+
+    /// Starts the file for a destination in the batch's folder.
+    pub fn create(&self, destination: &Destination) -> Result<File, FileError> {
+        destination.check_name()?;
+        let name = destination.path.file_name().unwrap_or_default();
+        File::create_new(self.staging.path().join(name)).map_err(FileError::writing(&destination.path))
+    }
+
+    pub fn write(&self, destination: &Destination, bytes: &[u8]) -> Result<(), FileError> {
+        self.create(destination)?.write_all(bytes).map_err(FileError::writing(&destination.path))
+    }
+
+    /// Moves the files into place. They must be closed.
+    pub fn commit(self) -> Result<(), FileError> {
+        for entry in fs::read_dir(&self.staging).map_err(FileError::writing(&self.folder))? {
+            let entry = entry.map_err(FileError::writing(&self.folder))?;
+            let path = self.folder.join(entry.file_name());
+            fs::rename(entry.path(), &path).map_err(FileError::writing(&path))?;
+        }
+        Ok(())
     }
 }

@@ -8,6 +8,9 @@ mod palette;
 pub mod physiology;
 mod space;
 mod spread;
+mod pattern;
+mod render;
+mod series;
 mod verification;
 
 pub use budget::{Budget, advice_against_mixing};
@@ -16,6 +19,9 @@ pub use gamut::roomiest_background;
 pub use palette::{Palette, Stimulus};
 pub use space::{Coordinates, Space, SpaceError};
 pub use spread::observer_spread;
+pub use pattern::{Drawing, Form, Motion, Pattern, PatternError, Viewing, pixels_per_degree};
+pub use render::{Code, Extent, Misfit, Place, Renderer};
+pub use series::{MAX_ENTRIES, Series, SeriesError, linearising_table};
 pub use verification::{Verification, Verified, VerifyError};
 
 use crate::display::{Depth, Gun, Levels, ModelError};

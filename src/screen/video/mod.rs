@@ -23,6 +23,16 @@ use serde::{Deserialize, Serialize};
 pub struct Ramp(pub [Vec<u16>; 3]);
 
 impl Ramp {
+    /// What comes out for three drives, all from 0 to 1.
+    pub fn output(&self, drives: [f64; 3]) -> [f64; 3] {
+        std::array::from_fn(|gun| {
+            let channel = &self.0[gun];
+            let position = drives[gun] * channel.len().saturating_sub(1) as f64;
+            let at = |index: f64| channel.get(index as usize).map_or(0.0, |&entry| f64::from(entry) / 65535.0);
+            at(position.floor()) + position.fract() * (at(position.ceil()) - at(position.floor()))
+        })
+    }
+
     fn identity(entries: usize) -> Self {
         let entry = |index: usize| (index * usize::from(u16::MAX) / (entries.max(2) - 1)) as u16;
         Self([(); 3].map(|()| (0..entries).map(entry).collect()))

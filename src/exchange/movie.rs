@@ -1,0 +1,234 @@
+//! Images and movies of cone contrast, streamed through a renderer into files of codes.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::{ExportError, Provenance, extension, npy, png};
+use crate::cancel::Cancelled;
+use crate::display::Depth;
+use crate::files::{Batch, Destination, FileError};
+use crate::profile::Profile;
+use crate::stimulus::{Code, Delivery, Drawing, Extent, Misfit, Palette, Place, Renderer};
+
+/// The pixels that are read and rendered together. They stay in the second-level cache.
+const BAND: usize = 1 << 15;
+
+/// Pixels of cone contrast. They are asked for in order, each once.
+pub trait Source: Send {
+    fn extent(&self) -> Extent;
+    fn read(&mut self, place: Place, pixels: &mut [[f32; 3]]) -> Result<(), FileError>;
+}
+
+impl Source for Drawing {
+    fn extent(&self) -> Extent {
+        self.extent()
+    }
+
+    fn read(&mut self, place: Place, pixels: &mut [[f32; 3]]) -> Result<(), FileError> {
+        self.fill(place, pixels);
+        Ok(())
+    }
+}
+
+/// An npy file whose shape is `[frames,] height, width, 3`.
+pub struct ContrastFile {
+    reader: npy::Reader,
+    extent: Extent,
+}
+
+impl ContrastFile {
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let reader = npy::Reader::open(path)?;
+        let refuse = |need: &str| {
+            FileError::reading(path)(io::Error::other(format!(
+                "its shape is {:?}, and it needs {need}",
+                reader.shape()
+            )))
+        };
+        let extent = match *reader.shape() {
+            [height, width, 3] => Extent { frames: None, height, width },
+            [frames, height, width, 3] => Extent { frames: Some(frames), height, width },
+            _ => return Err(refuse("[height, width, 3] or [frames, height, width, 3], with L, M and S last")),
+        };
+        if !extent.is_within_limits() {
+            return Err(refuse(&format!("1 to {} frames of 1 to {} pixels", Extent::MAX_FRAMES, Extent::MAX_PIXELS)));
+        }
+        Ok(Self { reader, extent })
+    }
+}
+
+impl Source for ContrastFile {
+    fn extent(&self) -> Extent {
+        self.extent
+    }
+
+    fn read(&mut self, _: Place, pixels: &mut [[f32; 3]]) -> Result<(), FileError> {
+        self.reader.read(pixels.as_flattened_mut())
+    }
+}
+
+/// An image or a movie, with all that is needed to write its codes.
+pub struct Movie {
+    pub source: Box<dyn Source>,
+    pub renderer: Renderer,
+    pub provenance: Provenance,
+}
+
+/// Hears the share of the work that is done, and may stop it.
+pub type Progress<'a> = &'a mut dyn FnMut(f64) -> Result<(), Cancelled>;
+
+/// Writes movies as npy or PNG, by the destination's extension: all of them, or on any error nothing.
+///
+/// Several are named `NAME-c01`, `NAME-c02` and so on, and PNG frames `NAME-000000`. Returns each
+/// movie's first file.
+pub fn write(
+    mut movies: Vec<Movie>,
+    destination: &Destination,
+    progress: Progress,
+) -> Result<Vec<PathBuf>, ExportError> {
+    let is_png = match &extension(&destination.path)[..] {
+        "png" => true,
+        "npy" => false,
+        _ => return Err(ExportError::Format { path: destination.path.clone(), known: ".npy or .png" }),
+    };
+    let count = movies.len();
+    let step = |index: usize| {
+        if count > 1 { suffixed(destination, &format!("c{:02}", index + 1)) } else { destination.clone() }
+    };
+    let output = |index: usize, extent: Extent| Output { base: step(index), is_png, extent };
+    let mut firsts = Vec::new();
+    for (index, movie) in movies.iter().enumerate() {
+        let extent = movie.source.extent();
+        output(index, extent).check()?;
+        firsts.push(output(index, extent).file(0).path);
+        if count > 1 {
+            refuse_leftover(output(count, extent).file(0))?;
+        }
+    }
+    let batch = Batch::beside(&destination.path)?;
+    // The last of a series is the strongest, and so the one whose scale to report.
+    for (done, (index, movie)) in movies.iter_mut().enumerate().rev().enumerate() {
+        let output = output(index, movie.source.extent());
+        let progress = &mut |share| progress((done as f64 + share) / count as f64);
+        if movie.renderer.depth() == Depth::EIGHT {
+            movie.stream::<u8>(&output, &batch, progress)?;
+        } else {
+            movie.stream::<u16>(&output, &batch, progress)?;
+        }
+    }
+    batch.commit()?;
+    Ok(firsts)
+}
+
+impl Movie {
+    /// `seed` is for noisy-bit.
+    pub fn of_pattern(
+        profile: &Profile,
+        palette: &Palette,
+        mut drawing: Drawing,
+        delivery: Delivery,
+        seed: u64,
+    ) -> Self {
+        let (renderer, delivery) = drawing.prepare(palette, delivery);
+        let mut provenance = Provenance::of_codes(profile, palette, delivery)
+            .with("pattern", drawing.pattern())
+            .with("contrast", drawing.contrast().0.map(|cone| (cone + 0.0).to_string()).join(","))
+            .with("pixels_per_degree", drawing.viewing().pixels_per_degree);
+        if let (Some(_), Some(hz)) = (drawing.extent().frames, drawing.viewing().refresh_hz) {
+            provenance = provenance.with("frames_per_second", hz);
+        }
+        provenance.labels.extend(drawing.warnings());
+        Self { source: Box::new(drawing), renderer, provenance }.seeded(seed)
+    }
+
+    /// Sets noisy-bit's seed, and records it.
+    #[must_use]
+    pub fn seeded(mut self, seed: u64) -> Self {
+        self.renderer.seed = seed;
+        if self.renderer.delivery() == Delivery::NoisyBit {
+            self.provenance = self.provenance.with("seed", seed);
+        }
+        self
+    }
+
+    fn stream<C: Code + npy::Element>(
+        &mut self,
+        output: &Output,
+        batch: &Batch,
+        progress: Progress,
+    ) -> Result<(), ExportError> {
+        let (extent, depth) = (output.extent, self.renderer.depth());
+        let failed = FileError::writing(&output.base.path);
+        let mut array = None;
+        if !output.is_png {
+            let file = array.insert(BufWriter::new(batch.create(&output.base)?));
+            file.write_all(&npy::header::<C>(&extent.shape())).map_err(&failed)?;
+            self.provenance.write_beside(&output.base, batch)?;
+        }
+        let mut contrasts = vec![[0.0; 3]; extent.pixels().min(BAND)];
+        // Only PNG needs a whole frame.
+        let mut codes = vec![[C::default(); 3]; if output.is_png { extent.pixels() } else { contrasts.len() }];
+        let mut fit = Ok(());
+        for frame in 0..extent.frame_count() {
+            for first in (0..extent.pixels()).step_by(BAND) {
+                progress((frame as f64 + first as f64 / extent.pixels() as f64) / extent.frame_count() as f64)?;
+                let (place, count) =
+                    (Place::frame(frame, extent.width).after(first), BAND.min(extent.pixels() - first));
+                let codes = &mut codes[if output.is_png { first } else { 0 }..][..count];
+                self.source.read(place, &mut contrasts[..count])?;
+                fit = Misfit::join(fit, self.renderer.render(&contrasts[..count], place, codes));
+                match (fit, &mut array) {
+                    (Err(misfit @ Misfit::NotFinite { .. }), _) => return Err(misfit.into()),
+                    (Ok(()), Some(file)) => {
+                        file.write_all(bytemuck::cast_slice(codes.as_flattened())).map_err(&failed)?
+                    }
+                    // Once out of gamut, the rest is read only to count.
+                    _ => {}
+                }
+            }
+            if output.is_png && fit.is_ok() {
+                let file = batch.create(&output.file(frame))?;
+                let encoder = png::encoder(file, [extent.width, extent.height], depth, &self.provenance);
+                encoder.and_then(|encoder| png::write(encoder, &codes, depth)).map_err(&failed)?;
+            }
+        }
+        fit?;
+        Ok(array.map_or(Ok(()), |mut file| file.flush()).map_err(failed)?)
+    }
+}
+
+/// The file or files of one movie.
+struct Output {
+    base: Destination,
+    is_png: bool,
+    extent: Extent,
+}
+
+impl Output {
+    fn is_numbered(&self) -> bool {
+        self.is_png && self.extent.frames.is_some()
+    }
+
+    fn file(&self, frame: usize) -> Destination {
+        if self.is_numbered() { suffixed(&self.base, &format!("{frame:06}")) } else { self.base.clone() }
+    }
+
+    fn check(&self) -> Result<(), ExportError> {
+        if !self.is_numbered() {
+            return Ok(self.base.check_name()?);
+        }
+        (0..self.extent.frame_count()).try_for_each(|frame| self.file(frame).check_name())?;
+        refuse_leftover(self.file(self.extent.frame_count()))
+    }
+}
+
+fn refuse_leftover(next: Destination) -> Result<(), ExportError> {
+    if next.path.exists() { Err(ExportError::Leftover(next.path)) } else { Ok(()) }
+}
+
+fn suffixed(Destination { path, replace }: &Destination, suffix: &str) -> Destination {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{suffix}."));
+    name.push(path.extension().unwrap_or_default());
+    Destination { path: path.with_file_name(name), replace: *replace }
+}

@@ -1,0 +1,67 @@
+//! What every exported stimulus says about itself.
+
+use std::fmt::Display;
+
+use serde_json::{Map, Value};
+
+use crate::files::{self, Batch, Destination, FileError};
+use crate::profile::Profile;
+use crate::stimulus::{Delivery, Palette, advice_against_mixing};
+use crate::view::display::caption;
+
+/// Where some numbers come from, and the conditions under which they hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Provenance {
+    pub facts: Vec<(&'static str, String)>,
+    /// The profile's labels, and other warnings.
+    pub labels: Vec<String>,
+}
+
+impl Provenance {
+    pub fn of(profile: &Profile) -> Self {
+        Self { facts: Vec::new(), labels: profile.labels() }
+            .with("software", concat!("isocone ", env!("CARGO_PKG_VERSION")))
+            .with("origin", caption(profile))
+            .with("mode", &profile.conditions.mode)
+            .with("video_table", &profile.conditions.mode.video_table)
+    }
+
+    /// That of codes from a palette.
+    pub fn of_codes(profile: &Profile, palette: &Palette, delivery: Delivery) -> Self {
+        let [red, green, blue] = palette.background();
+        let mut provenance = Self::of(profile)
+            .with("observer", palette.observer())
+            .with("background", format!("{red},{green},{blue}"))
+            .with("bits", palette.depth().bits())
+            .with("delivery", delivery);
+        provenance.labels.extend(advice_against_mixing(&profile.checks).filter(|_| delivery.mixes_pixels()));
+        provenance
+    }
+
+    /// Adds a fact, or replaces the one of that name.
+    #[must_use]
+    pub fn with(mut self, name: &'static str, value: impl Display) -> Self {
+        self.facts.retain(|(other, _)| *other != name);
+        self.facts.push((name, value.to_string()));
+        self
+    }
+
+    /// The facts and then the warnings, each as a name and one line of text.
+    pub fn entries(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let facts = self.facts.iter().map(|(name, value)| (*name, value));
+        let labels = self.labels.iter().map(|label| ("warning", label));
+        facts.chain(labels).map(|(name, text)| (name, text.replace(char::is_control, " ")))
+    }
+
+    /// Writes it as JSON beside a file that has no room for it: `NAME.npy.json` for `NAME.npy`.
+    pub fn write_beside(&self, file: &Destination, batch: &Batch) -> Result<(), FileError> {
+        let path = file.path.with_added_extension("json");
+        let mut fields: Map<_, _> = self.facts.iter().map(|(name, value)| ((*name).into(), value[..].into())).collect();
+        fields.insert("warnings".into(), self.labels.clone().into());
+        // One that has outlived its file describes nothing.
+        let old = files::read(&path, 1).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+        let is_ours = old.is_some_and(|old| old["software"].as_str().is_some_and(|name| name.starts_with("isocone ")));
+        let text = format!("{:#}\n", Value::Object(fields));
+        batch.write(&Destination { path, replace: file.replace || is_ours }, text.as_bytes())
+    }
+}

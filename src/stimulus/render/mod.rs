@@ -1,0 +1,280 @@
+//! Images and movies, from cone contrast to codes.
+
+mod misfit;
+mod quantiser;
+
+use std::array::from_fn;
+use std::thread;
+
+pub use misfit::Misfit;
+use multiversion::multiversion;
+use quantiser::{HIGHEST, KEY_BITS, Quantiser, fixed};
+
+use super::gamut::reach;
+use super::{Delivery, Palette};
+use crate::colour::Contrast;
+use crate::display::{Depth, Fill};
+
+/// The pixels that go through each stage together. They stay in the first-level cache.
+const BLOCK: usize = 128;
+/// Fewer pixels than this are not worth a thread.
+const PIXELS_PER_THREAD: usize = 1 << 17;
+/// How far past a gun's end single precision may carry an intensity, in fixed point: 1 or 2 in a million.
+const SLACK: i32 = 16;
+
+/// The size of an image or a movie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    /// `None` for an image.
+    pub frames: Option<usize>,
+    pub height: usize,
+    pub width: usize,
+}
+
+impl Extent {
+    pub const MAX_FRAMES: usize = 1_000_000;
+    /// Per frame: four times an 8K screen.
+    pub const MAX_PIXELS: usize = 1 << 27;
+
+    pub fn frame_count(self) -> usize {
+        self.frames.unwrap_or(1)
+    }
+
+    /// Per frame.
+    pub fn pixels(self) -> usize {
+        self.height.saturating_mul(self.width)
+    }
+
+    /// Its shape as an array.
+    pub fn shape(self) -> Vec<usize> {
+        self.frames.into_iter().chain([self.height, self.width, 3]).collect()
+    }
+
+    /// Whether it is neither empty nor over the limits.
+    pub fn is_within_limits(self) -> bool {
+        (1..=Self::MAX_FRAMES).contains(&self.frame_count()) && (1..=Self::MAX_PIXELS).contains(&self.pixels())
+    }
+}
+
+/// Where a run of pixels begins. Dither and noise depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub frame: usize,
+    /// Counted row by row from the frame's top left corner.
+    pub pixel: usize,
+    /// The frame's width.
+    pub width: usize,
+}
+
+impl Place {
+    /// The start of a frame.
+    pub fn frame(frame: usize, width: usize) -> Self {
+        Self { frame, pixel: 0, width: width.max(1) }
+    }
+
+    #[must_use]
+    pub fn after(self, pixels: usize) -> Self {
+        Self { pixel: self.pixel + pixels, ..self }
+    }
+
+    fn row_and_column(self) -> (usize, usize) {
+        (self.pixel / self.width, self.pixel % self.width)
+    }
+}
+
+/// What a code is stored in: `u8` at 8 bits, or `u16`.
+pub trait Code: bytemuck::Pod + Default + Send {
+    fn narrow(code: u32) -> Self;
+}
+
+impl Code for u8 {
+    fn narrow(code: u32) -> Self {
+        code as Self
+    }
+}
+
+impl Code for u16 {
+    fn narrow(code: u32) -> Self {
+        code as Self
+    }
+}
+
+/// Turns pixels of cone contrast into codes, on one palette.
+///
+/// ```
+/// use isocone::display::{Depth, Model};
+/// use isocone::stimulus::{Delivery, Palette, Place, Renderer};
+///
+/// let model = Model::ideal(2.2);
+/// let palette = Palette::new(&model, &Default::default(), Depth::EIGHT, None)?;
+/// let mut codes = [[0_u8; 3]; 2];
+/// Renderer::new(&palette, Delivery::Rounded).render(&[[0.0; 3], [-1.0; 3]], Place::frame(0, 2), &mut codes)?;
+/// assert_eq!(codes, [[186; 3], [0; 3]]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Renderer {
+    /// A factor on every contrast.
+    pub scale: f64,
+    /// Noisy-bit's noise depends on this, the frame and the pixel, and on nothing else.
+    pub seed: u64,
+    /// The most threads to use. It starts as the number of cores.
+    pub threads: usize,
+    delivery: Delivery,
+    depth: Depth,
+    background: [f64; 3],
+    /// Per cone, what unit contrast does to each gun.
+    changes: [[f64; 3]; 3],
+    /// The thresholds of the dither tile, row by row.
+    tile: Vec<f32>,
+    quantiser: Quantiser,
+}
+
+impl Renderer {
+    /// A search at every pixel would take too long, so [`Delivery::Best`] rounds each gun.
+    pub fn new(palette: &Palette, delivery: Delivery) -> Self {
+        let ranks = Fill::dither_ranks(delivery.fill().period());
+        let unit = |cone| Contrast(from_fn(|other| f64::from(u8::from(cone == other))));
+        Self {
+            scale: 1.0,
+            seed: 0,
+            threads: thread::available_parallelism().map_or(1, usize::from),
+            delivery: if delivery.mixes_pixels() { delivery } else { Delivery::Rounded },
+            depth: palette.depth(),
+            background: palette.background_intensities(),
+            changes: from_fn(|cone| palette.matrix().change(unit(cone), palette.background_excitation())),
+            tile: ranks.iter().map(|&rank| (rank as f32 + 0.5) / ranks.len() as f32).collect(),
+            quantiser: Quantiser::new(palette, delivery.mixes_pixels()),
+        }
+    }
+
+    pub fn depth(&self) -> Depth {
+        self.depth
+    }
+
+    pub fn delivery(&self) -> Delivery {
+        self.delivery
+    }
+
+    /// Renders a frame, or any run of its pixels. After an error, `codes` must not be shown.
+    ///
+    /// # Panics
+    /// If the two slices differ in length, or the codes do not fit in `C`.
+    pub fn render<C: Code>(&self, contrasts: &[[f32; 3]], place: Place, codes: &mut [[C; 3]]) -> Result<(), Misfit> {
+        assert!(contrasts.len() == codes.len() && usize::from(self.depth.bits()) <= 8 * size_of::<C>());
+        let threads = self.threads.min(contrasts.len() / PIXELS_PER_THREAD);
+        if threads <= 1 {
+            return render_run(self, contrasts, place, codes);
+        }
+        let share = contrasts.len().div_ceil(threads);
+        thread::scope(|scope| {
+            let mut jobs =
+                contrasts.chunks(share).zip(codes.chunks_mut(share)).enumerate().map(|(index, (contrasts, codes))| {
+                    move || render_run(self, contrasts, place.after(index * share), codes)
+                });
+            let own = jobs.next();
+            let others: Vec<_> = jobs.map(|job| scope.spawn(job)).collect();
+            let first = own.map_or(Ok(()), |mut job| job());
+            let outcomes =
+                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            outcomes.fold(first, Misfit::join)
+        })
+    }
+
+    /// Raises the codes that dither or noise says should be the higher of their two.
+    #[inline(always)]
+    fn mix(&self, keys: &[[u32; 3]], place: Place, codes: &mut [[u32; 3]]) {
+        let mut thresholds = [[0.0; 3]; BLOCK];
+        if self.delivery == Delivery::NoisyBit {
+            let stream = scramble(scramble(self.seed).wrapping_add(place.frame as u64));
+            for (thresholds, pixel) in thresholds.iter_mut().zip(place.pixel as u64..) {
+                let bits = scramble(stream.wrapping_add(pixel.wrapping_mul(GOLDEN)));
+                *thresholds = from_fn(|gun| (bits >> (21 * gun) & 0x1F_FFFF) as i32 as f32 / (1 << 21) as f32);
+            }
+        } else {
+            let side = self.delivery.fill().period() as usize;
+            let mut done = 0;
+            while done < keys.len() {
+                let (row, column) = place.after(done).row_and_column();
+                let tile_row = self.tile[row % side * side..][..side].iter().cycle().skip(column % side);
+                let end = keys.len().min(done + place.width - column);
+                thresholds[done..end].iter_mut().zip(tile_row).for_each(|(all, &threshold)| *all = [threshold; 3]);
+                done = end;
+            }
+        }
+        for ((codes, keys), thresholds) in codes.iter_mut().zip(keys).zip(thresholds) {
+            for gun in 0..3 {
+                codes[gun] += u32::from(self.quantiser.is_past(gun, keys[gun], codes[gun], thresholds[gun]));
+            }
+        }
+    }
+
+    /// What is wrong with a pixel that does not fit.
+    fn misfit(&self, contrast: [f32; 3], place: Place) -> Misfit {
+        if !contrast.iter().all(|cone| cone.is_finite()) {
+            let (row, column) = place.row_and_column();
+            return Misfit::NotFinite { frame: place.frame, row, column };
+        }
+        let along = |gun: usize| (0..3).map(|cone| self.changes[cone][gun] * f64::from(contrast[cone])).sum::<f64>();
+        let change = from_fn(|gun| along(gun) * self.scale.signum());
+        // Single precision leaves a trace on a gun that is asked for nothing. At its end, that is not the limit.
+        let trace = 1e-6 * change.iter().fold(0.0_f64, |most, step| most.max(step.abs()));
+        let limit = reach(self.background, change.map(|step| if step.abs() < trace { 0.0 } else { step }));
+        Misfit::OutOfGamut { pixels: 1, scale: limit.map_or(0.0, |(scale, _)| scale) }
+    }
+}
+
+/// No multiplication is fused with an addition, so every processor gives the same codes.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl+avx512vbmi", "x86_64+avx2", "x86_64+sse4.1"))]
+fn render_run<C: Code>(
+    renderer: &Renderer,
+    contrasts: &[[f32; 3]],
+    place: Place,
+    codes: &mut [[C; 3]],
+) -> Result<(), Misfit> {
+    let [long, middle, short] = renderer.changes.map(|guns| guns.map(|change| (change * renderer.scale) as f32));
+    let base = renderer.background.map(|intensity| (1.0 + intensity) as f32);
+    let level = |[l, m, s]: [f32; 3], gun: usize| fixed(long[gun] * l + middle[gun] * m + short[gun] * s + base[gun]);
+    let distance = |level: i32| level.wrapping_add(SLACK) as u32;
+    let fits = |distance: u32| distance <= (HIGHEST + 2 * SLACK) as u32;
+    let (mut keys, mut wide) = ([[0; 3]; BLOCK], [[0; 3]; BLOCK]);
+    let mut outcome = Ok(());
+    for (block, (contrasts, codes)) in contrasts.chunks(BLOCK).zip(codes.chunks_mut(BLOCK)).enumerate() {
+        let (keys, wide, place) = (&mut keys[..codes.len()], &mut wide[..codes.len()], place.after(block * BLOCK));
+        let mut furthest = 0;
+        for (keys, &contrast) in keys.iter_mut().zip(contrasts) {
+            for (gun, key) in keys.iter_mut().enumerate() {
+                let level = level(contrast, gun);
+                furthest = distance(level).max(furthest);
+                *key = level.clamp(0, HIGHEST) as u32 | (gun as u32) << KEY_BITS;
+            }
+        }
+        if !fits(furthest) {
+            for (pixel, &contrast) in contrasts.iter().enumerate() {
+                if !(0..3).all(|gun| fits(distance(level(contrast, gun)))) {
+                    outcome = Misfit::join(outcome, Err(renderer.misfit(contrast, place.after(pixel))));
+                }
+            }
+            continue;
+        }
+        renderer.quantiser.look_up(keys.as_flattened(), wide.as_flattened_mut());
+        if renderer.delivery.mixes_pixels() {
+            renderer.mix(keys, place, wide);
+        }
+        for (code, &wide) in codes.as_flattened_mut().iter_mut().zip(wide.as_flattened()) {
+            *code = C::narrow(wide);
+        }
+    }
+    outcome
+}
+
+const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// SplitMix64 (Steele, Lea and Flood, 2014), which can start at any pixel.
+#[inline(always)]
+fn scramble(state: u64) -> u64 {
+    let bits = state.wrapping_add(GOLDEN);
+    let bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ bits >> 31
+}
