@@ -3,13 +3,12 @@
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use isocone::display::gamma::{self, Sample};
 use isocone::exchange::table::{Ramp, Ramps, Table};
 use serde::Deserialize;
 
-use crate::{Outcome, Targets, median};
+use crate::{Outcome, Targets, median, milliseconds};
 
 /// Three guns of 30 levels besides black.
 const TIMED_TABLE: &str = "dell485.csv";
@@ -99,14 +98,4 @@ fn ask_peers<T: for<'a> Deserialize<'a>>(question: &str, tables: &[PathBuf]) -> 
     let text = String::from_utf8_lossy(&output.stdout);
     let answer = text.lines().find_map(|line| line.strip_prefix("answer: "));
     Ok(serde_json::from_str(answer.ok_or("the peers did not run: ISOCONE_PYTHON needs SciPy and PsychoPy")?)?)
-}
-
-/// The median time of some runs.
-fn milliseconds(runs: usize, work: impl Fn()) -> f64 {
-    let time = |_| {
-        let start = Instant::now();
-        work();
-        start.elapsed().as_secs_f64() * 1000.0
-    };
-    median((0..runs).map(time).collect())
 }

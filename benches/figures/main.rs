@@ -9,11 +9,14 @@ mod gamma;
 mod isolation;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod overhead;
+#[cfg(target_os = "linux")]
+mod render;
 
 use std::error::Error;
 use std::fmt::Debug;
 use std::ops::RangeBounds;
 use std::process::ExitCode;
+use std::time::Instant;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Benchmark = fn() -> Outcome;
@@ -22,6 +25,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("gamma", gamma::run),
     ("calibration", calibration::run),
     ("daily", daily::run),
+    #[cfg(target_os = "linux")]
+    ("render", render::run),
     ("isolation", isolation::run),
     #[cfg(all(target_os = "linux", feature = "gui"))]
     ("overhead", overhead::run),
@@ -49,6 +54,16 @@ impl Targets {
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+}
+
+/// The median time of some runs.
+fn milliseconds(runs: usize, mut work: impl FnMut()) -> f64 {
+    let time = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64() * 1000.0
+    };
+    median((0..runs).map(time).collect())
 }
 
 fn main() -> ExitCode {

@@ -2,22 +2,20 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, value_parser};
+use clap::ArgGroup;
 use serde_json::{Value, json};
 
 use super::output::{Printer, join};
-use super::request::{BackgroundRequest, StimulusRequest};
+use super::request::{BackgroundRequest, DeliveryRequest, StimulusRequest};
 use super::show::{ProfileOptions, source_line, with_source};
 use super::{Outcome, values};
 use crate::colour::Contrast;
-use crate::display::Depth;
 use crate::exchange::stimulus_list::StimulusList;
 use crate::profile::Profile;
 use crate::stimulus::aberration::{Aberration, FREQUENCIES};
 use crate::stimulus::physiology::{PUPILS_MM, Physiology, Pupil};
 use crate::stimulus::{
-    Coordinates, Delivery, Palette, Space, Stimulus, Verified, advice_against_mixing, observer_spread,
-    roomiest_background,
+    Coordinates, Palette, Space, Stimulus, Verified, advice_against_mixing, observer_spread, roomiest_background,
 };
 use crate::view::{self, Table};
 
@@ -46,19 +44,8 @@ pub struct Options {
     #[arg(long, value_name = "CD/M2", value_parser = values::number(0.0..=1e6), requires = "contrast",
         conflicts_with_all = ["background_colour", "list"])]
     best_background: Option<f64>,
-    /// Mix two codes per gun in a tile of N × N pixels
-    #[arg(long, value_name = "N", group = "delivery", help_heading = "Delivery",
-        value_parser = value_parser!(u8).range(1..=i64::from(Delivery::MAX_SIDE)))]
-    dither: Option<u8>,
-    /// Give fractional codes, for pixels that round up at random
-    #[arg(long, group = "delivery", help_heading = "Delivery")]
-    noisy_bit: bool,
-    /// Round each gun by itself, as other tools do, with no search for the best triplet
-    #[arg(long, group = "delivery", help_heading = "Delivery")]
-    round: bool,
-    /// Bits per gun, for every code given and printed [default: the profile's]
-    #[arg(long, value_name = "N", value_parser = values::depth, help_heading = "Delivery")]
-    bits: Option<Depth>,
+    #[command(flatten)]
+    delivery: DeliveryRequest,
     /// For a grating or a Gabor: add the leak from the eye's chromatic aberration
     #[arg(long, value_name = "CYCLES/DEG", value_parser = values::number(FREQUENCIES), help_heading = "Eye")]
     spatial_frequency: Option<f64>,
@@ -75,15 +62,8 @@ pub struct Answer<'a> {
 }
 
 impl Options {
-    fn delivery(&self) -> Delivery {
-        let flag = [(self.noisy_bit, Delivery::NoisyBit), (self.round, Delivery::Rounded)]
-            .into_iter()
-            .find(|(is_set, _)| *is_set);
-        self.dither.map(Delivery::Dither).or(flag.map(|(_, delivery)| delivery)).unwrap_or_default()
-    }
-
     pub fn answer<'a>(&self, profile: &'a Profile) -> Outcome<Answer<'a>> {
-        let (model, observer, depth) = (&profile.model, self.source.observer()?, self.bits.unwrap_or(profile.depth()));
+        let (model, observer, depth) = (&profile.model, self.source.observer()?, self.delivery.depth(profile));
         let asked = self.stimulus.coordinates();
         let background = match (self.best_background, asked) {
             (Some(luminance), Some((Space::ConeContrast, direction))) => {
@@ -94,15 +74,15 @@ impl Options {
         };
         let palette = Palette::new(model, &observer, depth, background)?;
         let mut warnings = profile.labels();
-        warnings.extend(advice_against_mixing(&profile.checks).filter(|_| self.delivery().mixes_pixels()));
+        warnings.extend(advice_against_mixing(&profile.checks).filter(|_| self.delivery.chosen().mixes_pixels()));
         let stimuli = match (asked, &self.list) {
             (Some((space, values)), _) => {
-                palette.poles(space.to_contrast(values, &palette)?, self.delivery(), self.symmetric)?
+                palette.poles(space.to_contrast(values, &palette)?, self.delivery.chosen(), self.symmetric)?
             }
             (None, Some(path)) => {
                 let list = StimulusList::read(path, self.list_space.axes())?;
                 warnings.extend_from_slice(&list.warnings);
-                list.isolate(self.list_space, &palette, self.delivery())
+                list.isolate(self.list_space, &palette, self.delivery.chosen())
                     .map_err(|error| format!("{}, {error}", path.display()))?
             }
             (None, None) => return Err("give a stimulus".into()),
@@ -132,7 +112,7 @@ impl Options {
         };
         fields["background"] = json!(palette.background());
         fields["background_luminance"] = json!(palette.luminance(palette.background()));
-        (fields["bits"], fields["delivery"]) = (json!(palette.depth()), json!(self.delivery().to_string()));
+        (fields["bits"], fields["delivery"]) = (json!(palette.depth()), json!(self.delivery.chosen().to_string()));
         printer.print(
             with_source(profile, palette.observer(), fields),
             &(source_line(profile) + &join(&tables)),

@@ -9,15 +9,20 @@ mod fit;
 mod instruments;
 mod isolate;
 mod keyboard;
+mod lut;
+mod making;
 mod measure;
 mod meter;
 mod observer;
 mod output;
+mod pattern;
 mod plan;
 mod predict;
 mod refit;
+mod render;
 mod report;
 mod request;
+mod series;
 mod show;
 mod values;
 mod verify;
@@ -72,6 +77,14 @@ enum Command {
     Isolate(Box<isolate::Options>),
     /// Measure a stimulus, and correct it if asked
     Verify(Box<verify::Options>),
+    /// The codes of an image or a movie of cone contrast
+    Render(Box<render::Options>),
+    /// Make a spot, a grating, a Gabor or a checkerboard
+    Pattern(Box<pattern::Options>),
+    /// A contrast series, or an indexed-colour table
+    Series(Box<series::Options>),
+    /// A lookup table that makes the display linear
+    Lut(lut::Options),
     /// Serve an emulated meter on a pseudo-terminal, and print its path
     #[cfg(unix)]
     Emulate(emulate::Arguments),
@@ -112,6 +125,10 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Predict(options)) => predict::run(&options, printer),
         Some(Command::Verify(options)) => verify::run(*options, printer),
         Some(Command::Isolate(options)) => isolate::run(&options, printer),
+        Some(Command::Render(options)) => render::run(&options, printer),
+        Some(Command::Pattern(options)) => pattern::run(&options, printer),
+        Some(Command::Series(options)) => series::run(&options, printer),
+        Some(Command::Lut(options)) => lut::run(&options, printer),
         #[cfg(unix)]
         Some(Command::Emulate(arguments)) => emulate::run(&arguments, printer),
     }

@@ -2,10 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use clap::value_parser;
+
 use super::values;
 use crate::colour::Observer;
 use crate::display::{Depth, Model};
-use crate::stimulus::{Space, StimulusError};
+use crate::profile::Profile;
+use crate::stimulus::{Delivery, Space, StimulusError};
 
 const RANGE: RangeInclusive<f64> = -1e6..=1e6;
 
@@ -102,6 +105,37 @@ impl BackgroundRequest {
         ]);
         let codes = coordinates.map(|(space, values)| space.background(values, model, observer, depth));
         Ok(codes.transpose()?.or(self.background))
+    }
+}
+
+/// How light between codes is made.
+#[derive(clap::Args)]
+pub struct DeliveryRequest {
+    /// Mix two codes per gun in a tile of N × N pixels
+    #[arg(long, value_name = "N", group = "delivery", help_heading = "Delivery",
+        value_parser = value_parser!(u8).range(1..=i64::from(Delivery::MAX_SIDE)))]
+    dither: Option<u8>,
+    /// Let each pixel round up at random; a single colour gets fractional codes
+    #[arg(long, group = "delivery", help_heading = "Delivery")]
+    noisy_bit: bool,
+    /// Round each gun by itself, as other tools do, with no search for the best triplet
+    #[arg(long, group = "delivery", help_heading = "Delivery")]
+    round: bool,
+    /// Bits per gun, for every code given and printed [default: the profile's]
+    #[arg(long, value_name = "N", value_parser = values::depth, help_heading = "Delivery")]
+    bits: Option<Depth>,
+}
+
+impl DeliveryRequest {
+    pub fn chosen(&self) -> Delivery {
+        let flag = [(self.noisy_bit, Delivery::NoisyBit), (self.round, Delivery::Rounded)]
+            .into_iter()
+            .find(|(is_set, _)| *is_set);
+        self.dither.map(Delivery::Dither).or(flag.map(|(_, delivery)| delivery)).unwrap_or_default()
+    }
+
+    pub fn depth(&self, profile: &Profile) -> Depth {
+        self.bits.unwrap_or(profile.depth())
     }
 }
 

@@ -6,6 +6,7 @@ pub mod png;
 mod provenance;
 pub mod report;
 mod sheet;
+pub mod stimulus_list;
 pub mod svg;
 pub mod table;
 

@@ -121,20 +121,25 @@ pub fn write(
 }
 
 impl Movie {
-    /// `seed` is for noisy-bit.
-    pub fn of_pattern(
+    /// A movie of each drawing. Their noisy-bit seeds count up from `seed`, so no two share their noise.
+    pub fn of_patterns(
         profile: &Profile,
         palette: &Palette,
-        mut drawing: Drawing,
+        drawings: Vec<Drawing>,
         delivery: Delivery,
         seed: u64,
-    ) -> Self {
+    ) -> Vec<Self> {
+        let movie = |(drawing, step)| Self::of_pattern(profile, palette, drawing, delivery, seed.wrapping_add(step));
+        drawings.into_iter().zip(0..).map(movie).collect()
+    }
+
+    fn of_pattern(profile: &Profile, palette: &Palette, mut drawing: Drawing, delivery: Delivery, seed: u64) -> Self {
         let (renderer, delivery) = drawing.prepare(palette, delivery);
         let mut provenance = Provenance::of_codes(profile, palette, delivery)
             .with("pattern", drawing.pattern())
             .with("contrast", drawing.contrast().0.map(|cone| (cone + 0.0).to_string()).join(","))
             .with("pixels_per_degree", drawing.viewing().pixels_per_degree);
-        if let (Some(_), Some(hz)) = (drawing.extent().frames, drawing.viewing().refresh_hz) {
+        if let Some(hz) = drawing.frames_per_second() {
             provenance = provenance.with("frames_per_second", hz);
         }
         provenance.labels.extend(drawing.warnings());

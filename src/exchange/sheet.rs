@@ -1,11 +1,12 @@
 //! Lists and tables of numbers, in whichever format a file's name asks for.
 
 use super::{ExportError, Provenance, extension, npy};
+use crate::colour::Contrast;
 use crate::display::Gun;
 use crate::files::{Batch, Destination};
 use crate::profile::Profile;
 use crate::screen::VideoTable;
-use crate::stimulus::{SeriesError, Stimulus, linearising_table};
+use crate::stimulus::{Delivery, Palette, Series, SeriesError, Stimulus, linearising_table};
 use crate::view::{Table, inert};
 
 /// Named columns of numbers, all of one length, and where they come from.
@@ -26,6 +27,30 @@ impl Sheet {
             columns(["achieved_L", "achieved_M", "achieved_S"], &each(|stimulus| stimulus.achieved.0)),
         ];
         Self { title: title.into(), columns: columns.concat(), provenance }
+    }
+
+    /// See [`Palette::series`].
+    pub fn series(
+        profile: &Profile,
+        palette: &Palette,
+        highest: Contrast,
+        series: Series,
+        delivery: Delivery,
+    ) -> Result<Self, SeriesError> {
+        let provenance = Provenance::of_codes(profile, palette, delivery);
+        Ok(Self::of_stimuli("Contrast series", &palette.series(highest, series, delivery)?, provenance))
+    }
+
+    /// See [`Palette::colour_table`].
+    pub fn colour_table(
+        profile: &Profile,
+        palette: &Palette,
+        peak: Contrast,
+        entries: usize,
+        delivery: Delivery,
+    ) -> Result<Self, SeriesError> {
+        let provenance = Provenance::of_codes(profile, palette, delivery).with("background_index", entries / 2);
+        Ok(Self::of_stimuli("Indexed colours", &palette.colour_table(peak, entries, delivery)?, provenance))
     }
 
     /// A video lookup table that makes light linear. It takes the place of the one that the profile

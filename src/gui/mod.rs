@@ -1,8 +1,10 @@
 //! The window.
 
 mod app;
+mod export;
 mod measuring;
 pub mod patch;
+mod player;
 mod prompt;
 mod request;
 mod station;

@@ -22,6 +22,8 @@ pub struct Prompt {
     action: Action,
     error: Option<String>,
     is_new: bool,
+    /// Whether the file is there once the action has returned.
+    finishes: bool,
 }
 
 impl Prompt {
@@ -46,6 +48,7 @@ impl Prompt {
             action: Box::new(move |chosen, workspace| action(&chosen.path, workspace)),
             error: None,
             is_new: true,
+            finishes: true,
         }
     }
 
@@ -61,6 +64,11 @@ impl Prompt {
             action: Box::new(action),
             ..Self::open(&format!("Save: {title}"), folder, None, |_, _| Ok(()))
         }
+    }
+
+    /// For an action that only starts the saving, and tells of its end itself.
+    pub fn only_starting(self) -> Self {
+        Self { finishes: false, ..self }
     }
 
     /// Shows the workspace's prompt, if it has one.
@@ -124,7 +132,11 @@ impl Prompt {
             workspace.make_folder_for(&destination.path)?;
         }
         (self.action)(&destination, workspace)?;
-        workspace.notice = if self.is_saving { format!("Saved {}", destination.path.display()) } else { String::new() };
+        workspace.notice = if self.is_saving && self.finishes {
+            format!("Saved {}", destination.path.display())
+        } else {
+            String::new()
+        };
         Ok(())
     }
 

@@ -151,6 +151,11 @@ impl Profile {
         self.conditions.mode.depth
     }
 
+    /// The mode's refresh rate, or else the one that the meter was locked to.
+    pub fn refresh_hz(&self) -> Option<f64> {
+        self.conditions.mode.refresh_hz.or(self.conditions.sync_hz)
+    }
+
     pub fn is_simulated(&self) -> bool {
         self.conditions.origin == Origin::Simulated
     }

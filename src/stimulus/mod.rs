@@ -3,25 +3,27 @@
 pub mod aberration;
 mod budget;
 mod delivery;
+mod drawing;
 mod gamut;
 mod palette;
-pub mod physiology;
-mod space;
-mod spread;
 mod pattern;
+pub mod physiology;
 mod render;
 mod series;
+mod space;
+mod spread;
 mod verification;
 
 pub use budget::{Budget, advice_against_mixing};
 pub use delivery::Delivery;
+pub use drawing::Drawing;
 pub use gamut::roomiest_background;
 pub use palette::{Palette, Stimulus};
-pub use space::{Coordinates, Space, SpaceError};
-pub use spread::observer_spread;
-pub use pattern::{Drawing, Form, Motion, Pattern, PatternError, Viewing, pixels_per_degree};
+pub use pattern::{Form, Motion, Pattern, PatternError, Viewing, pixels_per_degree};
 pub use render::{Code, Extent, Misfit, Place, Renderer};
 pub use series::{MAX_ENTRIES, Series, SeriesError, linearising_table};
+pub use space::{Coordinates, Space, SpaceError};
+pub use spread::observer_spread;
 pub use verification::{Verification, Verified, VerifyError};
 
 use crate::display::{Depth, Gun, Levels, ModelError};

@@ -10,8 +10,8 @@ pub const MAX_ENTRIES: usize = 65_536;
 /// Why a series or a table cannot be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SeriesError {
-    #[error("{count} entries cannot be served: choose {least} to {MAX_ENTRIES}")]
-    Size { count: usize, least: usize },
+    #[error("{count} entries cannot be served: choose {least} to {most}")]
+    Size { count: usize, least: usize, most: usize },
     #[error("the lowest step is a share of the highest, below 1 and, for equal ratios, above 0; it cannot be {0}")]
     Lowest(f64),
     #[error("an entry of a lookup table is one colour, so it cannot have dither or noisy-bit")]
@@ -21,7 +21,11 @@ pub enum SeriesError {
 }
 
 fn check_size(count: usize, least: usize) -> Result<(), SeriesError> {
-    if (least..=MAX_ENTRIES).contains(&count) { Ok(()) } else { Err(SeriesError::Size { count, least }) }
+    if (least..=MAX_ENTRIES).contains(&count) {
+        Ok(())
+    } else {
+        Err(SeriesError::Size { count, least, most: MAX_ENTRIES })
+    }
 }
 
 /// Contrasts that rise to a highest one.

@@ -13,4 +13,4 @@ mod table;
 pub mod verification;
 
 pub use chart::{Chart, Ink, Series, Stroke, tick_text, ticks};
-pub use table::Table;
+pub use table::{Table, inert};

@@ -19,6 +19,7 @@ mod patch_window;
 mod physiology;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod real_screen;
+mod rendering;
 mod replies;
 mod runs;
 #[cfg(all(target_os = "linux", feature = "gui"))]
@@ -27,5 +28,6 @@ mod shortcuts;
 mod spaces;
 mod support;
 mod tables;
+mod whole_stimuli;
 #[cfg(feature = "gui")]
 mod window;

@@ -16,6 +16,7 @@ use crate::instrument::manual::Keypad;
 use crate::screen::Screen;
 pub use alone::run_alone;
 pub use monitor::{Monitor, choose, monitors};
+pub(super) use paint::paint_caption;
 use stage::{Stage, StageScreen};
 
 const TITLE: &str = "isocone patch";
@@ -69,6 +70,11 @@ impl PatchWindow {
         let builder = bare_window().with_monitor(stage.monitor.index);
         ctx.show_viewport_deferred(stage.viewport, builder, move |ui, _| stage.draw(ui.ctx()));
         self.0.watch();
+    }
+
+    /// Has `draw` called over the scene in every frame in which that covers the monitor.
+    pub fn set_overlay(&self, draw: impl FnMut(&egui::Context) + Send + 'static) {
+        self.0.set_overlay(Box::new(draw));
     }
 
     /// Takes the window away, so that the controls under it can be reached. The next scene brings it back.

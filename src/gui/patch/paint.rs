@@ -77,7 +77,7 @@ fn paint_cross_hairs(painter: &Painter, square: Rect, behind: Color32) {
 }
 
 /// Puts the caption at the top or the bottom of the screen, whichever is further from the patch.
-fn paint_caption(painter: &Painter, screen: Rect, square: Rect, caption: &str) {
+pub fn paint_caption(painter: &Painter, screen: Rect, square: Rect, caption: &str) {
     let text = painter.layout(caption.to_owned(), FontId::proportional(20.0), CAPTION_COLOUR, screen.width() * 0.8);
     let edge = if square.center().y > screen.center().y + 1.0 { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
     let place = edge.align_size_within_rect(text.size(), screen.shrink2(vec2(0.0, 3.0 * CAPTION_MARGIN)));

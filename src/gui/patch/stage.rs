@@ -23,6 +23,9 @@ const ARRIVAL: Duration = Duration::from_millis(500);
 /// Asks for one frame at once, where a delay of zero would ask for two.
 const AT_ONCE: Duration = Duration::from_nanos(1);
 
+/// Draws over the scene, in every frame.
+pub type Overlay = Box<dyn FnMut(&egui::Context) + Send>;
+
 /// How far the latest scene has got.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Progress {
@@ -38,6 +41,7 @@ enum Progress {
 #[derive(Default)]
 struct State {
     picture: Option<Picture>,
+    overlay: Option<Overlay>,
     progress: Progress,
     frames: u64,
     covering_since: Option<Instant>,
@@ -123,6 +127,10 @@ impl Stage {
         }
     }
 
+    pub fn set_overlay(&self, overlay: Overlay) {
+        self.state().overlay = Some(overlay);
+    }
+
     pub fn close(&self) {
         self.state().closed = true;
         self.ctx.request_repaint_of(ViewportId::ROOT);
@@ -146,6 +154,9 @@ impl Stage {
         } else {
             state.uncover();
         }
+        if let (Progress::Shown, Some(overlay)) = (state.progress, &mut state.overlay) {
+            overlay(ctx);
+        }
         state.frames += 1;
         ctx.request_repaint_after(if matches!(state.progress, Progress::Drawn(_)) { AT_ONCE } else { WATCH });
         self.changed.notify_all();
@@ -154,7 +165,14 @@ impl Stage {
     /// The work that must go on while the patch window gets no frames: noticing that it is out of
     /// sight, and putting it in place. It runs in the root viewport's logic.
     pub fn watch(&self) {
-        self.ctx.request_repaint_after(WATCH);
+        // Every frame of the main window may cost a movie one of its own.
+        let is_playing = {
+            let state = self.state();
+            state.overlay.is_some() && state.progress == Progress::Shown
+        };
+        if !is_playing {
+            self.ctx.request_repaint_after(WATCH);
+        }
         let Some(window) = self.ctx.input(|input| input.raw.viewports.get(&self.viewport).cloned()) else { return };
         let mut state = self.state();
         if window.visible() == Some(false) {

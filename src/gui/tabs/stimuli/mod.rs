@@ -1,11 +1,14 @@
 //! The `stimuli` tab: from a contrast to codes, their errors, and the meter's word on them.
 
+mod patterns;
+mod tables;
 mod verify;
 
 use std::sync::Arc;
 
 use eframe::egui::{self, Color32, Rect, Sense, Ui, vec2};
 
+use self::patterns::Patterns;
 use self::verify::Verifier;
 use super::{View, observer_field, require_profile};
 use crate::display::{Depth, Levels};
@@ -23,6 +26,7 @@ enum Page {
     #[default]
     Codes,
     Eye,
+    Patterns,
     Verify,
 }
 
@@ -33,6 +37,7 @@ pub struct Stimuli {
     pupil_mm: Option<f64>,
     /// `None` for a pattern too coarse for the eye's optics to matter.
     cycles_per_degree: Option<f64>,
+    patterns: Patterns,
     verifier: Verifier,
 }
 
@@ -43,6 +48,7 @@ impl Default for Stimuli {
             plane: [0, 2],
             pupil_mm: None,
             cycles_per_degree: None,
+            patterns: Patterns::default(),
             verifier: Verifier::default(),
         }
     }
@@ -51,10 +57,11 @@ impl Default for Stimuli {
 impl View for Stimuli {
     fn poll(&mut self, ctx: &egui::Context, _: &mut Workspace) {
         self.verifier.poll(ctx);
+        self.patterns.poll(ctx);
     }
 
     fn is_measuring(&self) -> bool {
-        self.verifier.is_measuring()
+        self.verifier.is_measuring() || self.patterns.is_playing()
     }
 
     fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
@@ -64,7 +71,12 @@ impl View for Stimuli {
             widgets::pages(
                 ui,
                 &mut self.page,
-                &[(Page::Codes, "Codes"), (Page::Eye, "In the eye"), (Page::Verify, "Verify")],
+                &[
+                    (Page::Codes, "Codes"),
+                    (Page::Eye, "In the eye"),
+                    (Page::Patterns, "Patterns and tables"),
+                    (Page::Verify, "Verify"),
+                ],
             );
             let against = advice_against_mixing(&profile.checks).filter(|_| workspace.request.delivery.mixes_pixels());
             profile.labels().iter().chain(&against).for_each(|label| widgets::warning(ui, label));
@@ -111,6 +123,10 @@ impl Stimuli {
                 _ => self.pictures(ui, workspace, profile, palette, poles.as_deref().unwrap_or_default()),
             }),
             (Page::Eye, Ok(poles)) => self.eye(ui, palette, &poles[0]),
+            (Page::Patterns, Ok(poles)) => {
+                self.patterns.ui(ui, workspace, profile, palette, poles[0].asked, poles[0].delivery);
+                self.cycles_per_degree = self.patterns.spatial_frequency().map(|cycles| cycles.min(*FREQUENCIES.end()));
+            }
             (Page::Verify, _) => {
                 self.verifier.ui(ui, workspace, profile, palette, poles.as_deref().unwrap_or_default())
             }

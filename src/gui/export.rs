@@ -1,0 +1,75 @@
+//! Writing movies off the UI thread.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use eframe::egui::{ProgressBar, Ui};
+
+use super::widgets;
+use crate::cancel::Cancel;
+use crate::exchange::ExportError;
+use crate::exchange::movie::{self, Movie};
+use crate::files::Destination;
+
+type Outcome = Result<Vec<PathBuf>, ExportError>;
+
+/// An export that is running or has ended. Dropping it cancels it.
+pub struct Export {
+    /// The bits of an `f32` from 0 to 1.
+    done: Arc<AtomicU32>,
+    cancel: Cancel,
+    worker: Option<JoinHandle<Outcome>>,
+    outcome: Option<Outcome>,
+}
+
+impl Export {
+    pub fn start(movies: Vec<Movie>, destination: Destination) -> Self {
+        let (done, cancel) = (Arc::<AtomicU32>::default(), Cancel::default());
+        let (report, stop) = (Arc::clone(&done), cancel.clone());
+        let mut progress = move |share: f64| {
+            report.store((share as f32).to_bits(), Ordering::Relaxed);
+            stop.check()
+        };
+        let worker = thread::spawn(move || movie::write(movies, &destination, &mut progress));
+        Self { done, cancel, worker: Some(worker), outcome: None }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.worker.is_some()
+    }
+
+    /// Its progress, and then its outcome.
+    pub fn ui(&mut self, ui: &mut Ui) {
+        if let Some(worker) = self.worker.take_if(|worker| worker.is_finished()) {
+            self.outcome = Some(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        match &self.outcome {
+            None => {
+                ui.ctx().request_repaint_after(Duration::from_millis(100));
+                ui.horizontal(|ui| {
+                    if ui.button("Cancel").clicked() {
+                        self.cancel.request();
+                    }
+                    ui.add(ProgressBar::new(f32::from_bits(self.done.load(Ordering::Relaxed))).show_percentage());
+                });
+            }
+            Some(Ok(files)) => {
+                let more =
+                    if files.len() > 1 { format!(" and {} more contrasts", files.len() - 1) } else { String::new() };
+                ui.label(format!("Wrote {}{more}", files[0].display()));
+            }
+            Some(Err(error)) => widgets::error(ui, &format!("nothing was saved: {error}")),
+        }
+    }
+}
+
+impl Drop for Export {
+    fn drop(&mut self) {
+        self.cancel.request();
+        // It takes its half-written files away.
+        let _ = self.worker.take().map(JoinHandle::join);
+    }
+}

@@ -1,0 +1,313 @@
+//! Spots, gratings, Gabors and checkerboards: their controls, previews and files.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use clap::ValueEnum;
+use eframe::egui::{self, Button, Color32, ColorImage, DragValue, Image, TextureHandle, TextureOptions, Ui, Vec2};
+
+use super::tables::Tables;
+use crate::colour::Contrast;
+use crate::display::Depth;
+use crate::exchange::movie::Movie;
+use crate::gui::Workspace;
+use crate::gui::export::Export;
+use crate::gui::player::{Film, Player, Tally};
+use crate::gui::prompt::Prompt;
+use crate::gui::widgets::{self, card, choice, field, optional};
+use crate::profile::Profile;
+use crate::stimulus::{
+    Delivery, Drawing, Extent, Form, Misfit, Motion, Palette, Pattern, Place, Viewing, pixels_per_degree,
+};
+
+/// The preview's longer side, in points.
+const PREVIEW_SIDE: f32 = 240.0;
+
+pub struct Patterns {
+    pattern: Pattern,
+    distance_cm: f64,
+    width_cm: f64,
+    /// Set by hand, instead of by distance and width.
+    scale: Option<f64>,
+    /// Used where the profile has none.
+    refresh_hz: f64,
+    saves_series: bool,
+    tables: Tables,
+    preview: Option<Preview>,
+    /// By name. `None` for the calibrated one.
+    monitor: Option<String>,
+    player: Option<Player>,
+    tally: Tally,
+    /// Shared with the prompt that starts it.
+    export: Rc<RefCell<Option<Export>>>,
+}
+
+/// The first frame, and what it was made from.
+struct Preview {
+    of: (Drawing, Delivery, String),
+    picture: Result<TextureHandle, Misfit>,
+}
+
+impl Default for Patterns {
+    fn default() -> Self {
+        Self {
+            pattern: Pattern::default(),
+            distance_cm: 57.0,
+            width_cm: 36.0,
+            scale: None,
+            refresh_hz: 60.0,
+            saves_series: false,
+            tables: Tables::default(),
+            preview: None,
+            monitor: None,
+            player: None,
+            tally: Tally::default(),
+            export: Rc::default(),
+        }
+    }
+}
+
+impl Patterns {
+    /// In cycles per degree.
+    pub fn spatial_frequency(&self) -> Option<f64> {
+        self.pattern.spatial_frequency()
+    }
+
+    /// Whether it has a monitor.
+    pub fn is_playing(&self) -> bool {
+        self.player.is_some()
+    }
+
+    pub fn poll(&mut self, ctx: &egui::Context) {
+        if let Some(tally) = self.player.as_ref().and_then(|player| player.poll(ctx)) {
+            (self.player, self.tally) = (None, tally);
+        }
+    }
+
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        profile: &Arc<Profile>,
+        palette: &Palette,
+        contrast: Contrast,
+        delivery: Delivery,
+    ) {
+        widgets::flow(ui, 2, |ui, column| {
+            if column == 0 {
+                card(ui, "Pattern", |ui| self.pattern_form(ui));
+                return card(ui, "Viewing", |ui| self.viewing_form(ui, profile));
+            }
+            card(ui, "Preview, true only on the calibrated monitor", |ui| {
+                match self.pattern.on(self.viewing(profile), contrast) {
+                    Ok(drawing) => {
+                        if self.preview(ui, palette, &drawing, delivery) {
+                            self.full_screen(ui, workspace, profile, palette, &drawing, delivery);
+                            self.saving(ui, workspace, profile, palette, &drawing, delivery);
+                        }
+                    }
+                    Err(error) => widgets::error(ui, &error.to_string()),
+                }
+                self.export.borrow_mut().iter_mut().for_each(|export| export.ui(ui));
+            });
+        });
+        self.tables.ui(ui, workspace, profile, palette, contrast, delivery);
+    }
+
+    fn pattern_form(&mut self, ui: &mut Ui) {
+        let Pattern { form, size, height, frequency, sigma, orientation, phase, motion, seconds } = &mut self.pattern;
+        field(ui, "Kind", "The stimulus's contrast is the pattern's peak", |ui| {
+            choice(ui, form, Form::value_variants().iter().copied(), |form| format!("{form:?}"))
+        });
+        number(ui, "Size", "The image's width, and a spot's diameter", size, 0.05..=120.0, "°");
+        let degrees: for<'a> fn(DragValue<'a>) -> DragValue<'a> =
+            |value| value.range(0.01..=120.0).speed(0.02).suffix("°");
+        if *form != Form::Spot {
+            field(ui, "Height", "The image's height", |ui| optional(ui, height, "square", *size, degrees));
+            number(ui, "Frequency", "A check is half a cycle wide", frequency, 0.01..=60.0, " cycles/°");
+            number(ui, "Orientation", "Clockwise from vertical bars", orientation, -360.0..=360.0, "°");
+            number(ui, "Phase", "At 0, a peak is at the centre", phase, -360.0..=360.0, "°");
+        }
+        if *form == Form::Gabor {
+            field(ui, "Window", "The Gaussian's SD", |ui| {
+                optional(ui, sigma, "a sixth of the image", *size / 6.0, degrees)
+            });
+        }
+        let hz = motion.hz().unwrap_or(2.0);
+        field(ui, "Motion", "One frame is made for each refresh", |ui| {
+            let motions = [Motion::Still, Motion::Drift(hz), Motion::Flicker(hz), Motion::Reversal(hz)];
+            choice(ui, motion, motions, |motion| match motion {
+                Motion::Still => "still".into(),
+                Motion::Drift(_) => "drifting".into(),
+                Motion::Flicker(_) => "sine flicker".into(),
+                Motion::Reversal(_) => "square flicker".into(),
+            })
+        });
+        if let Motion::Drift(hz) | Motion::Flicker(hz) | Motion::Reversal(hz) = motion {
+            number(ui, "Rate", "Whole cycles per second", hz, -250.0..=250.0, " Hz");
+            number(ui, "Length", "Of a saved movie", seconds, 0.01..=600.0, " s");
+        }
+    }
+
+    fn viewing_form(&mut self, ui: &mut Ui, profile: &Profile) {
+        let scale = self.viewing(profile).pixels_per_degree;
+        field(ui, "Scale", "Pixels per degree, at the screen's centre", |ui| {
+            optional(ui, &mut self.scale, "from distance", scale, |value| value.range(1.0..=2000.0).suffix(" pixels/°"))
+        });
+        if profile.conditions.mode.resolution.is_none() {
+            self.scale = Some(self.scale.unwrap_or(scale));
+        }
+        if self.scale.is_none() {
+            number(ui, "Distance", "From the eye to the screen", &mut self.distance_cm, 1.0..=1000.0, " cm");
+            number(
+                ui,
+                "Screen width",
+                "Of its picture, measured with a ruler",
+                &mut self.width_cm,
+                1.0..=1000.0,
+                " cm",
+            );
+        }
+        if profile.refresh_hz().is_none() {
+            number(ui, "Refresh", "The profile does not tell it", &mut self.refresh_hz, 10.0..=1000.0, " Hz");
+        }
+    }
+
+    fn viewing(&self, profile: &Profile) -> Viewing {
+        let across = profile.conditions.mode.resolution.map_or(1024, |[across, _]| across);
+        Viewing {
+            pixels_per_degree: self.scale.unwrap_or(pixels_per_degree(across, self.width_cm, self.distance_cm)),
+            refresh_hz: profile.refresh_hz().or(Some(self.refresh_hz)),
+        }
+    }
+
+    /// Returns whether the first frame is in gamut.
+    fn preview(&mut self, ui: &mut Ui, palette: &Palette, drawing: &Drawing, delivery: Delivery) -> bool {
+        let of =
+            (drawing.clone(), delivery, format!("{:?}", (palette.matrix(), palette.background(), palette.depth())));
+        self.preview.take_if(|preview| preview.of != of);
+        let preview = self.preview.get_or_insert_with(|| {
+            let image = thumbnail(palette, drawing, delivery);
+            Preview { of, picture: image.map(|image| ui.ctx().load_texture("pattern", image, TextureOptions::LINEAR)) }
+        });
+        match &preview.picture {
+            Ok(texture) => drop(ui.add(Image::new(texture).fit_to_exact_size(Vec2::splat(PREVIEW_SIDE)))),
+            Err(misfit) => widgets::error(ui, &misfit.to_string()),
+        }
+        let (Extent { frames, height, width }, scale) = (drawing.extent(), drawing.viewing().pixels_per_degree);
+        let length =
+            frames.zip(drawing.frames_per_second()).map(|(frames, hz)| format!(", {frames} frames at {hz:.1} Hz"));
+        ui.weak(format!("{width}×{height} pixels, {scale:.1} per degree{}", length.unwrap_or_default()));
+        drawing.warnings().iter().for_each(|warning| widgets::warning(ui, warning));
+        preview.picture.is_ok()
+    }
+
+    fn full_screen(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &Workspace,
+        profile: &Profile,
+        palette: &Palette,
+        drawing: &Drawing,
+        delivery: Delivery,
+    ) {
+        let monitors = &workspace.station.monitors;
+        let named = monitors.iter().find(|monitor| Some(&monitor.name) == self.monitor.as_ref());
+        let before = named.or(Player::usual_monitor(monitors, profile));
+        let mut monitor = before;
+        field(ui, "Monitor", "Where Full screen shows it", |ui| {
+            choice(ui, &mut monitor, monitors.iter().map(Some), |monitor| {
+                monitor.map_or("Choose…".into(), ToString::to_string)
+            })
+        });
+        if monitor != before {
+            self.monitor = monitor.map(|monitor| monitor.name.clone());
+        }
+        let can_open = monitor.is_some() && palette.depth() == Depth::EIGHT && !workspace.station.is_busy;
+        let button = ui.add_enabled(can_open, Button::new("Full screen"));
+        let button = button.on_disabled_hover_text("It needs 8 bits per gun, and a monitor that is not in use");
+        if let Some(monitor) = monitor.filter(|_| button.clicked()) {
+            match Player::open(ui.ctx(), monitor.clone(), profile, film(palette, drawing.clone(), delivery)) {
+                Ok(player) => (self.player, self.tally) = (Some(player), Tally::default()),
+                Err(cause) => self.tally = Tally { failure: Some(cause), ..Tally::default() },
+            }
+        }
+        if self.tally.shown > 0 {
+            ui.label(self.tally.to_string());
+        }
+        self.tally.failure.iter().for_each(|cause| widgets::error(ui, cause));
+    }
+
+    fn saving(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        profile: &Arc<Profile>,
+        palette: &Palette,
+        drawing: &Drawing,
+        delivery: Delivery,
+    ) {
+        let is_free = !self.export.borrow().as_ref().is_some_and(Export::is_running);
+        let row = ui.horizontal(|ui| {
+            let button = ui.add_enabled(is_free, Button::new("Save pattern…"));
+            ui.checkbox(&mut self.saves_series, "at each step of the series");
+            button.clicked()
+        });
+        if !row.inner {
+            return;
+        }
+        let extension = if drawing.extent().frames.is_some() { "npy" } else { "png" };
+        let suggested = workspace.folder.join(format!("{:?}.{extension}", self.pattern.form).to_lowercase());
+        let (profile, drawing, export) = (Arc::clone(profile), drawing.clone(), Rc::clone(&self.export));
+        let (observer, depth, background) = (palette.observer().clone(), palette.depth(), palette.background());
+        let series = self.saves_series.then_some(self.tables.series);
+        let prompt = Prompt::save("Pattern, as .png or .npy", &suggested, move |destination, _| {
+            let palette = Palette::new(&profile.model, &observer, depth, Some(background))?;
+            let movies = Movie::of_patterns(&profile, &palette, drawing.series(series)?, delivery, 0);
+            export.replace(Some(Export::start(movies, destination.clone())));
+            Ok(())
+        });
+        workspace.prompt = Some(prompt.only_starting());
+    }
+}
+
+fn number(ui: &mut Ui, name: &str, help: &str, value: &mut f64, range: RangeInclusive<f64>, unit: &str) {
+    let speed = (value.abs() / 100.0).max(if range.contains(&0.0) { 0.25 } else { 0.01 });
+    field(ui, name, help, |ui| ui.add(DragValue::new(value).range(range).speed(speed).suffix(unit)));
+}
+
+/// The first frame, with rows and columns left out if it is large.
+fn thumbnail(palette: &Palette, drawing: &Drawing, delivery: Delivery) -> Result<ColorImage, Misfit> {
+    let mut drawing = drawing.clone();
+    let ((renderer, _), Extent { height, width, .. }) = (drawing.prepare(palette, delivery), drawing.extent());
+    let (stride, spare_bits) = (width.max(height).div_ceil(4 * PREVIEW_SIDE as usize), palette.depth().bits() - 8);
+    let band = 16 * stride * width;
+    let (mut contrasts, mut codes) = (vec![[0.0; 3]; band], vec![[0_u16; 3]; band]);
+    let (mut pixels, mut fit) = (Vec::new(), Ok(()));
+    for first in (0..height * width).step_by(band) {
+        let (place, count) = (Place::frame(0, width).after(first), band.min(height * width - first));
+        drawing.fill(place, &mut contrasts[..count]);
+        fit = Misfit::join(fit, renderer.render(&contrasts[..count], place, &mut codes[..count]));
+        let kept = codes[..count].chunks(width).step_by(stride).flat_map(|row| row.iter().step_by(stride));
+        let bytes = kept.map(|codes| codes.map(|code| (code >> spare_bits) as u8));
+        pixels.extend(bytes.map(|[red, green, blue]| Color32::from_rgb(red, green, blue)));
+    }
+    fit.map(|()| ColorImage::new([width.div_ceil(stride), height.div_ceil(stride)], pixels))
+}
+
+fn film(palette: &Palette, mut drawing: Drawing, delivery: Delivery) -> Film {
+    let ((renderer, _), Extent { height, width, .. }) = (drawing.prepare(palette, delivery), drawing.extent());
+    let mut contrasts = Vec::new();
+    Film {
+        size: [width, height],
+        background: palette.background(),
+        frames_per_second: drawing.frames_per_second(),
+        frames: Box::new(move |frame, codes| {
+            contrasts.resize(codes.len(), [0.0; 3]);
+            drawing.fill(Place::frame(frame, width), &mut contrasts);
+            Ok(renderer.render(&contrasts, Place::frame(frame, width), codes)?)
+        }),
+    }
+}

@@ -1,0 +1,97 @@
+//! Contrast series and lookup tables.
+
+use eframe::egui::{DragValue, Ui};
+
+use crate::colour::Contrast;
+use crate::exchange::Sheet;
+use crate::gui::Workspace;
+use crate::gui::prompt::Prompt;
+use crate::gui::widgets::{self, card, field, optional, percent};
+use crate::profile::Profile;
+use crate::profile::folder::slug;
+use crate::stimulus::{Delivery, Drawing, MAX_ENTRIES, Palette, Series, SeriesError};
+
+/// The most indexed colours that can be searched for without a noticeable wait.
+const MAX_COLOURS: usize = 4096;
+
+pub struct Tables {
+    pub series: Series,
+    colours: usize,
+    entries: usize,
+    error: Option<SeriesError>,
+}
+
+impl Default for Tables {
+    fn default() -> Self {
+        Self { series: Series { steps: 8, lowest: None, logarithmic: false }, colours: 256, entries: 256, error: None }
+    }
+}
+
+impl Tables {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        profile: &Profile,
+        palette: &Palette,
+        contrast: Contrast,
+        delivery: Delivery,
+    ) {
+        let mut chosen = None;
+        let series = Sheet::series(profile, palette, contrast, self.series, delivery);
+        widgets::flow(ui, 2, |ui, column| match column {
+            0 => card(ui, "Series", |ui| {
+                self.series_form(ui);
+                if ui.button("Save series…").clicked() {
+                    chosen = Some(series.clone());
+                }
+            }),
+            _ => card(ui, "Lookup tables", |ui| {
+                let help = "Indexed colours from minus the contrast to plus it, with the background in the middle";
+                if size_and_save(ui, "Indexed", help, &mut self.colours, MAX_COLOURS) {
+                    chosen = Some(Sheet::colour_table(profile, palette, contrast, self.colours, delivery));
+                }
+                let help = "A table for the graphics card that makes each gun's light linear";
+                if size_and_save(ui, "Linearising", help, &mut self.entries, MAX_ENTRIES) {
+                    chosen = Some(Sheet::linearising(profile, self.entries));
+                }
+                ui.weak("End the name in .csv or .npy.");
+                self.error.iter().for_each(|error| widgets::error(ui, &error.to_string()));
+            }),
+        });
+        match series {
+            Ok(sheet) => widgets::table(ui, &sheet.table()),
+            Err(error) => widgets::error(ui, &error.to_string()),
+        }
+        if let Some(chosen) = chosen {
+            self.error = chosen.map(|sheet| ask_to_save(workspace, sheet)).err();
+        }
+    }
+
+    fn series_form(&mut self, ui: &mut Ui) {
+        let Series { steps, lowest, logarithmic } = &mut self.series;
+        field(ui, "Steps", "The last is the stimulus's contrast", |ui| {
+            let response = ui.add(DragValue::new(steps).range(2..=Drawing::MAX_STEPS));
+            ui.checkbox(logarithmic, "equal ratios");
+            response
+        });
+        field(ui, "Lowest", "The first step, as a share of the last", |ui| {
+            optional(ui, lowest, "automatic", 0.1, |value| percent(value).range(-1.0..=0.99))
+        });
+    }
+}
+
+fn size_and_save(ui: &mut Ui, name: &str, help: &str, size: &mut usize, most: usize) -> bool {
+    let mut is_clicked = false;
+    field(ui, name, help, |ui| {
+        let response = ui.add(DragValue::new(size).range(3..=most).suffix(" entries"));
+        is_clicked = ui.button(format!("Save {}…", name.to_lowercase())).clicked();
+        response
+    });
+    is_clicked
+}
+
+fn ask_to_save(workspace: &mut Workspace, sheet: Sheet) {
+    let (title, suggested) = (sheet.title.clone(), workspace.folder.join(slug(&sheet.title) + ".csv"));
+    workspace.prompt = Some(Prompt::save(&title, &suggested, move |destination, _| Ok(sheet.write(destination)?)));
+}
