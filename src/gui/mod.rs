@@ -4,7 +4,7 @@ mod app;
 mod export;
 mod measuring;
 pub mod patch;
-mod player;
+pub mod player;
 mod prompt;
 mod request;
 mod station;

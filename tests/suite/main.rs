@@ -18,6 +18,8 @@ mod over_time;
 mod patch_window;
 mod physiology;
 #[cfg(all(target_os = "linux", feature = "gui"))]
+mod player;
+#[cfg(all(target_os = "linux", feature = "gui"))]
 mod real_screen;
 mod rendering;
 mod replies;

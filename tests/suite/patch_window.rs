@@ -25,26 +25,26 @@ const REGION: Region = Region { centre: [0.27, 0.61], size: 0.333 };
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn exact_without_a_window_manager() {
-    on_a_private_display("exact_without_a_window_manager", "1.5", false);
+    on_a_private_display("patch_window::exact_without_a_window_manager", "1.5", false, exercise_both_hosts);
 }
 
 #[test]
 #[ignore = "needs Xvfb, Openbox and xdotool"]
 fn exact_under_openbox() {
-    on_a_private_display("exact_under_openbox", "1.75", true);
+    on_a_private_display("patch_window::exact_under_openbox", "1.75", true, exercise_both_hosts);
 }
 
 /// A process has one event loop and one display, so the test runs itself again with its own.
-fn on_a_private_display(test: &str, scale: &str, managed: bool) {
+pub fn on_a_private_display(test: &str, scale: &str, managed: bool, body: fn(bool)) {
     if std::env::var_os(INSIDE).is_some() {
-        return exercise_both_hosts(managed);
+        return body(managed);
     }
     let server = XServer::start();
     let _manager =
         managed.then(|| Background::announcing(server.client("openbox").args(["--startup", "echo managing"])));
     let output = server
         .client(std::env::current_exe().unwrap())
-        .args(["--ignored", "--exact", &format!("patch_window::{test}")])
+        .args(["--ignored", "--exact", test])
         .envs([(INSIDE, "1"), ("WINIT_X11_SCALE_FACTOR", scale)])
         .output()
         .unwrap();
@@ -155,7 +155,7 @@ fn flash_a_notification() {
     connection.destroy_window(id).unwrap().check().unwrap();
 }
 
-fn xdotool(arguments: &str) {
+pub fn xdotool(arguments: &str) {
     assert!(Command::new("xdotool").args(arguments.split(' ')).status().unwrap().success(), "xdotool {arguments}");
 }
 
@@ -177,7 +177,7 @@ fn show_and_compare(screen: &mut dyn Screen, codes: [u8; 3], fill: Fill) {
 }
 
 /// Waits for the patch window to be gone from the screen, and fails if it stays.
-fn assert_not_covered() {
+pub fn assert_not_covered() {
     let gone = (0..100).any(|_| {
         thread::sleep(Duration::from_millis(50));
         let visible = Command::new("xdotool").args(["search", "--onlyvisible", "--name", "isocone.patch"]).output();
@@ -186,7 +186,7 @@ fn assert_not_covered() {
     assert!(gone, "the patch window is on the screen");
 }
 
-fn screen_pixels() -> Vec<[u8; 3]> {
+pub fn screen_pixels() -> Vec<[u8; 3]> {
     let (connection, number) = x11rb::connect(None).unwrap();
     let screen = &connection.setup().roots[number];
     let (width, height) = (screen.width_in_pixels, screen.height_in_pixels);
