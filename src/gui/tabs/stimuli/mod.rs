@@ -124,8 +124,13 @@ impl Stimuli {
             }),
             (Page::Eye, Ok(poles)) => self.eye(ui, palette, &poles[0]),
             (Page::Patterns, Ok(poles)) => {
+                let before = self.patterns.spatial_frequency();
                 self.patterns.ui(ui, workspace, profile, palette, poles[0].asked, poles[0].delivery);
-                self.cycles_per_degree = self.patterns.spatial_frequency().map(|cycles| cycles.min(*FREQUENCIES.end()));
+                // Only an edit, and not a mere look at the page, replaces what was typed there.
+                if self.patterns.spatial_frequency() != before {
+                    self.cycles_per_degree =
+                        self.patterns.spatial_frequency().map(|cycles| cycles.min(*FREQUENCIES.end()));
+                }
             }
             (Page::Verify, _) => {
                 self.verifier.ui(ui, workspace, profile, palette, poles.as_deref().unwrap_or_default())

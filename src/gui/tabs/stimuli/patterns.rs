@@ -12,6 +12,7 @@ use super::tables::Tables;
 use crate::colour::Contrast;
 use crate::display::Depth;
 use crate::exchange::movie::Movie;
+use crate::files::Destination;
 use crate::gui::Workspace;
 use crate::gui::export::Export;
 use crate::gui::player::{Film, Player, Tally};
@@ -266,7 +267,12 @@ impl Patterns {
         let prompt = Prompt::save("Pattern, as .png or .npy", &suggested, move |destination, _| {
             let palette = Palette::new(&profile.model, &observer, depth, Some(background))?;
             let movies = Movie::of_patterns(&profile, &palette, drawing.series(series)?, delivery, 0);
-            export.replace(Some(Export::start(movies, destination.clone())));
+            // The user agreed to replace the file of that name, and no numbered ones.
+            let is_array = destination.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
+            let is_one_file = series.is_none() && (is_array || drawing.extent().frames.is_none());
+            let destination =
+                Destination { path: destination.path.clone(), replace: destination.replace && is_one_file };
+            export.replace(Some(Export::start(movies, destination)));
             Ok(())
         });
         workspace.prompt = Some(prompt.only_starting());
