@@ -31,10 +31,19 @@ impl FileError {
 
 /// A file's bytes, unless there are more than `megabytes` of them.
 pub fn read(path: &Path, megabytes: u64) -> Result<Vec<u8>, FileError> {
-    let limit = megabytes * 1_000_000;
-    let too_large = || FileError::TooLarge { path: path.into(), megabytes };
     let file = File::open(path).map_err(FileError::reading(path))?;
     let size = file.metadata().map_err(FileError::reading(path))?.len();
+    read_from(file, size, path, megabytes)
+}
+
+/// The bytes of standard input, unless there are more than `megabytes` of them.
+pub fn read_input(megabytes: u64) -> Result<Vec<u8>, FileError> {
+    read_from(io::stdin(), 0, Path::new("standard input"), megabytes)
+}
+
+fn read_from(file: impl Read, size: u64, path: &Path, megabytes: u64) -> Result<Vec<u8>, FileError> {
+    let limit = megabytes * 1_000_000;
+    let too_large = || FileError::TooLarge { path: path.into(), megabytes };
     if size > limit {
         return Err(too_large());
     }
@@ -46,7 +55,12 @@ pub fn read(path: &Path, megabytes: u64) -> Result<Vec<u8>, FileError> {
 
 /// A file's text: UTF-8, or what its byte-order mark says.
 pub fn read_text(path: &Path, megabytes: u64) -> Result<String, FileError> {
-    Ok(encoding_rs::UTF_8.decode(&read(path, megabytes)?).0.into_owned())
+    Ok(decode(&read(path, megabytes)?).into_owned())
+}
+
+/// Bytes as text: UTF-8, or what their byte-order mark says.
+pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// A place to write a file. It is written whole or not at all.

@@ -6,6 +6,7 @@ mod calibration;
 mod daily;
 mod displays;
 mod gamma;
+mod import;
 mod isolation;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod overhead;
@@ -24,6 +25,7 @@ type Benchmark = fn() -> Outcome;
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("gamma", gamma::run),
     ("calibration", calibration::run),
+    ("import", import::run),
     ("daily", daily::run),
     #[cfg(target_os = "linux")]
     ("render", render::run),

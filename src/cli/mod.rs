@@ -6,6 +6,7 @@ mod compare;
 #[cfg(unix)]
 mod emulate;
 mod fit;
+mod import;
 mod instruments;
 mod isolate;
 mod keyboard;
@@ -69,6 +70,8 @@ enum Command {
     Refit(refit::Options),
     /// Write a profile's report as one HTML page, and print its methods paragraph
     Report(report::Options),
+    /// Turn another tool's calibration, or a table, into a profile
+    Import(Box<import::Options>),
     /// Fit gamma curves to a table of readings
     Fit(fit::Options),
     /// The light of some codes
@@ -121,6 +124,7 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Compare(options)) => compare::run(&options, printer),
         Some(Command::Refit(options)) => refit::run(options, printer),
         Some(Command::Report(options)) => report::run(options, printer),
+        Some(Command::Import(options)) => import::run(&options, printer),
         Some(Command::Fit(options)) => fit::run(&options, printer),
         Some(Command::Predict(options)) => predict::run(&options, printer),
         Some(Command::Verify(options)) => verify::run(*options, printer),

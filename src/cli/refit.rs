@@ -1,10 +1,11 @@
 //! `isocone refit`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output::{Printer, note};
 use super::{Outcome, show};
 use crate::colour::Observer;
+use crate::display::Phosphors;
 use crate::files::Destination;
 use crate::profile::Profile;
 use crate::session::Journal;
@@ -17,8 +18,8 @@ pub struct Options {
     /// Where to save the new profile
     #[arg(long, short, value_name = "Q.ron")]
     output: PathBuf,
-    /// If the readings have no spectra, borrow this profile's [default: those borrowed before]
-    #[arg(long, value_name = "R.ron")]
+    /// If the readings have no spectra, borrow this profile's, or those of a typical CRT [default: those borrowed before]
+    #[arg(long, value_name = "R.ron|typical")]
     borrow: Option<PathBuf>,
     /// Replace an existing file
     #[arg(long)]
@@ -28,10 +29,7 @@ pub struct Options {
 pub fn run(options: Options, printer: Printer) -> Outcome {
     let output = Destination { path: options.output, replace: options.force };
     output.check()?;
-    let lender = match &options.borrow {
-        Some(path) => Some(Profile::load(path)?.phosphors()?),
-        None => None,
-    };
+    let lender = options.borrow.as_deref().map(lender).transpose()?;
     let fitted = if options.source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("journal")) {
         Journal::load(&options.source)?.salvage(&lender.unwrap_or_default())
     } else {
@@ -44,4 +42,9 @@ pub fn run(options: Options, printer: Printer) -> Outcome {
     profile.save(&output)?;
     note(format_args!("saved {}", output.path.display()));
     show::print(&profile, &Observer::default(), printer)
+}
+
+/// The spectra that `--borrow` names.
+pub fn lender(choice: &Path) -> Outcome<Phosphors> {
+    Ok(if choice == Path::new("typical") { Phosphors::default() } else { Profile::load(choice)?.phosphors()? })
 }

@@ -37,7 +37,7 @@ impl ProfileOptions {
 pub fn with_source(profile: &Profile, observer: &Observer, fields: Value) -> Value {
     let mut all = json!({
         "display": profile.name(),
-        "date": profile.conditions.date,
+        "date": profile.has_date().then_some(profile.conditions.date),
         "simulated": profile.is_simulated(),
         "estimated": profile.borrowed().is_some(),
         "observer": observer.to_string(),

@@ -65,6 +65,13 @@ impl Spectra {
     }
 }
 
+impl Emission {
+    /// Luminances alone, or a `lender`'s spectra that match them.
+    pub fn of_luminances(luminances: Luminances, lender: Option<&Phosphors>) -> Self {
+        lender.map_or(Self::Luminances(luminances), |lender| lender.matching_luminances(luminances).into())
+    }
+}
+
 impl From<Spectra> for Emission {
     fn from(spectra: Spectra) -> Self {
         Self::Spectra(Box::new(spectra))

@@ -14,7 +14,7 @@ mod signal;
 mod suspects;
 mod uncertainty;
 
-pub use calibration::{Calibration, FitError, calibrate, check_sight};
+pub use calibration::{Calibration, FitError, calibrate, calibrate_greys, check_sight, has_every_gun, rests_on_greys};
 pub use cone_matrix::{ConeMatrix, ModelError};
 pub use drift::Gains;
 pub use emission::{Borrowed, Emission, Luminances, Phosphors, Spectra};

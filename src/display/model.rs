@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use serde::{Deserialize, Serialize};
 
-use super::gamma::{Curve, PowerLaw};
+use super::gamma::{Curve, GammaFit, PowerLaw};
 use super::{ConeMatrix, Depth, Emission, Gun, GunErrors, Levels, Luminances, ModelError, Spectra};
 use crate::colour::{Observer, Spectrum, typical_crt_phosphors};
 
@@ -20,6 +20,17 @@ pub struct GunModel {
     pub curve: Curve,
     /// Empty for a curve that has no readings behind it.
     pub errors: GunErrors,
+}
+
+impl GunModel {
+    /// A fitted curve in relative intensity, with the errors of that fit alone.
+    pub fn of_fit(fit: &GammaFit) -> Self {
+        let GammaFit { power_law: PowerLaw { alpha, gamma, beta }, flat_until, saturated_from, black, range, .. } =
+            *fit;
+        let power_law = PowerLaw { alpha: alpha / range, gamma, beta: (beta - black) / range };
+        let errors = GunErrors { curve: fit.modes.clone(), ..GunErrors::default() };
+        Self { power_law, flat_until, saturated_from, curve: fit.curve.clone(), errors }
+    }
 }
 
 /// A display's light at any levels.

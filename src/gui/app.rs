@@ -4,6 +4,7 @@ use clap::ValueEnum;
 use eframe::egui::{self, Align, Button, Frame, Layout, Panel, RichText, Theme, Ui};
 use jiff::Timestamp;
 
+use super::import::ImportDialog;
 use super::prompt::Prompt;
 use super::tabs::{Tab, View};
 use super::theme::{self, GAP, SIDEBAR_WIDTH, colours};
@@ -39,6 +40,9 @@ impl App {
             if ui.button(name).clicked() {
                 ui.ctx().set_theme(other);
             }
+            if ui.button("Import…").on_hover_text("Another tool's calibration, or a table").clicked() {
+                self.workspace.import = Some(ImportDialog::default());
+            }
             if ui.button("Open profile…").clicked() {
                 self.workspace.ask_to_open();
             }
@@ -53,7 +57,11 @@ impl App {
                     ui.colored_label(colours(ui).warn, "SIMULATED");
                 }
                 let age = Timestamp::now().duration_since(profile.conditions.date).unsigned_abs();
-                ui.weak(if age.as_secs() < 90 { "new".into() } else { format!("{} old", span(age)) });
+                ui.weak(match age.as_secs() {
+                    _ if !profile.has_date() => "undated".into(),
+                    ..90 => "new".into(),
+                    _ => format!("{} old", span(age)),
+                });
                 match profile.verdict() {
                     Some(verdict) => ui.colored_label(colours(ui).verdict(verdict), format!("checks: {verdict}")),
                     None => ui.weak("not checked"),
@@ -88,6 +96,11 @@ impl eframe::App for App {
         for (tab, view) in self.views.iter_mut().filter(|(tab, _)| *tab == shown) {
             ui.push_id(tab.title(), |ui| view.ui(ui, &mut self.workspace));
         }
+        let dropped = ui.input(|input| input.raw.dropped_files.first().cloned());
+        if let Some(file) = dropped.filter(|_| !self.workspace.station.is_busy) {
+            self.workspace.receive(file.path());
+        }
+        ImportDialog::show(ui.ctx(), &mut self.workspace);
         Prompt::show(ui.ctx(), &mut self.workspace);
     }
 }

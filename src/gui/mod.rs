@@ -2,6 +2,8 @@
 
 mod app;
 mod export;
+mod import;
+mod loading;
 mod measuring;
 pub mod patch;
 pub mod player;

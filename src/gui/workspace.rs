@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Tab;
+use super::import::ImportDialog;
 use super::prompt::Prompt;
 use super::request::Request;
 use super::station::Station;
@@ -25,6 +26,7 @@ pub struct Workspace {
     pub(super) request: Request,
     pub(super) station: Station,
     pub(super) prompt: Option<Prompt>,
+    pub(super) import: Option<ImportDialog>,
     /// The outcome of the last action, for the status line.
     pub(super) notice: String,
 }
@@ -41,6 +43,7 @@ impl Workspace {
             request: Request::default(),
             station: Station::default(),
             prompt: None,
+            import: None,
             notice: String::new(),
         }
     }
@@ -48,6 +51,16 @@ impl Workspace {
     pub fn open(&mut self, path: &Path) -> Result<(), ProfileError> {
         self.adopt(Profile::load(path)?, path);
         Ok(())
+    }
+
+    /// Opens a profile, or begins to import any other file.
+    pub fn receive(&mut self, path: &Path) {
+        (self.prompt, self.import) = (None, None);
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+            self.notice = self.open(path).err().map(|error| error.to_string()).unwrap_or_default();
+        } else {
+            self.import = Some(ImportDialog::of_file(path));
+        }
     }
 
     pub fn profile(&self) -> Option<&Profile> {

@@ -4,11 +4,13 @@ mod comparison;
 mod file;
 pub mod folder;
 mod history;
+mod imported;
 mod refit;
 
 pub use comparison::{Comparison, StimulusShift};
 pub use file::{FORMAT, ProfileError};
 pub use history::{History, Summary};
+pub use imported::Import;
 use jiff::Timestamp;
 pub use refit::RefitError;
 use serde::{Deserialize, Serialize};
@@ -26,6 +28,8 @@ pub enum Origin {
     Measured,
     /// No real display was involved.
     Simulated,
+    /// From another tool's file.
+    Imported(Box<Import>),
 }
 
 /// What the user chooses and says about a run.
@@ -130,15 +134,20 @@ impl Profile {
     /// Fits a profile to readings. `lender` gives the spectra where the meter gave none.
     pub fn fit(
         conditions: Conditions,
-        mut readings: Vec<Reading>,
+        readings: Vec<Reading>,
         incidents: Vec<Incident>,
         lender: &Phosphors,
     ) -> Result<Self, FitError> {
-        let display::Calibration { model, checks, drift, outliers, warnings } = display::calibrate(&readings, lender)?;
+        let calibration = display::calibrate(&readings, lender)?;
+        Ok(Self { incidents, ..Self::of_calibration(conditions, calibration, readings) })
+    }
+
+    fn of_calibration(conditions: Conditions, calibration: display::Calibration, mut readings: Vec<Reading>) -> Self {
+        let display::Calibration { model, checks, drift, outliers, warnings } = calibration;
         for index in outliers {
             readings[index].rejected = Some(Self::OUTLIER.into());
         }
-        Ok(Self { checks, drift, fit_warnings: warnings, incidents, readings, ..Self::of_model(conditions, model) })
+        Self { checks, drift, fit_warnings: warnings, readings, ..Self::of_model(conditions, model) }
     }
 
     /// The display's name, or else the monitor's.
@@ -157,12 +166,17 @@ impl Profile {
     }
 
     pub fn is_simulated(&self) -> bool {
-        self.conditions.origin == Origin::Simulated
+        self.conditions.origin == Origin::Simulated || self.import().is_some_and(|import| import.is_simulated)
     }
 
     /// Where the spectra come from, if not from this display.
     pub fn borrowed(&self) -> Option<&Borrowed> {
         self.model.spectra().ok()?.borrowed.as_ref()
+    }
+
+    /// Whether it has no spectra of its own.
+    pub fn can_borrow(&self) -> bool {
+        self.model.spectra().map_or(true, |spectra| spectra.borrowed.is_some())
     }
 
     /// This display's spectra, for another to borrow.
@@ -200,6 +214,7 @@ impl Profile {
         simulated
             .into_iter()
             .chain(self.conditions.meter.caveats.iter().cloned())
+            .chain(self.import().into_iter().flat_map(|import| import.labels.clone()))
             .chain(estimated)
             .chain(doubts)
             .collect()
@@ -207,6 +222,11 @@ impl Profile {
 
     /// The labels, and what the fit had to say.
     pub fn warnings(&self) -> Vec<String> {
-        [self.labels(), self.fit_warnings.clone()].concat()
+        [
+            self.labels(),
+            self.import().map(|import| import.warnings.clone()).unwrap_or_default(),
+            self.fit_warnings.clone(),
+        ]
+        .concat()
     }
 }

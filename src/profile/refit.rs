@@ -1,7 +1,7 @@
 //! A new profile from an old one's readings.
 
 use super::Profile;
-use crate::display::{FitError, Gun, Phosphors};
+use crate::display::{Emission, FitError, Gun, Phosphors};
 
 /// Why stored readings give no new profile.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -20,16 +20,27 @@ pub enum RefitError {
 impl Profile {
     /// Fits the stored readings afresh, with those that only the old fit left out.
     ///
-    /// Borrowed spectra are kept, unless there is a new `lender`.
+    /// Borrowed spectra are kept, unless there is a new `lender`. So are an imported file's own.
     pub fn refit(&self, lender: Option<Phosphors>) -> Result<Self, RefitError> {
         if self.readings.is_empty() {
-            return Err(RefitError::NoReadings);
+            let lender = lender.filter(|_| self.can_borrow()).ok_or(RefitError::NoReadings)?;
+            let mut borrower = self.clone();
+            borrower.model.emission = Emission::of_luminances(self.model.luminances(), Some(&lender));
+            return Ok(borrower);
         }
         let mut readings = self.readings.clone();
         for reading in &mut readings {
             reading.rejected.take_if(|why| why == Self::OUTLIER);
         }
-        let lender = lender.or_else(|| self.borrowed().and_then(|_| self.phosphors().ok())).unwrap_or_default();
-        Ok(Self::fit(self.conditions.clone(), readings, self.incidents.clone(), &lender)?)
+        let is_newly_lent = lender.is_some();
+        let lender = lender.or_else(|| self.borrowed().and_then(|_| self.phosphors().ok()));
+        if self.import().is_some() {
+            let mut refitted = Self::fit_imported(self.conditions.clone(), readings, lender.as_ref())?;
+            if !self.can_borrow() || (self.borrowed().is_some() && !is_newly_lent) {
+                refitted.model.emission = self.model.emission.clone();
+            }
+            return Ok(refitted);
+        }
+        Ok(Self::fit(self.conditions.clone(), readings, self.incidents.clone(), &lender.unwrap_or_default())?)
     }
 }

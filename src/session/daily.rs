@@ -33,6 +33,11 @@ impl Daily {
         tell: &mut dyn FnMut(Event),
     ) -> Result<Self, RunError> {
         rig.can_vouch_for(profile)?;
+        if profile.is_relative() {
+            return Err(RunError::Setup(
+                "this profile's luminances are not in cd/m², so no meter can check them".into(),
+            ));
+        }
         let Conditions { setup, mode: then, meter: calibrated_with, .. } = &profile.conditions;
         let check = DailyCheck::new(&profile.model, &profile.readings, profile.depth(), setup.background);
         let next = |readings: &[Reading]| check.next(readings).map(|levels| setup.patch(levels));
@@ -49,7 +54,10 @@ impl Daily {
         }
 
         let (meter, mut notes) = (rig.meter.identity(), Vec::new());
-        if meter != *calibrated_with {
+        if profile.import().is_some() {
+            notes
+                .push("the profile was imported, so its meter, patch and surround may differ from this check's".into());
+        } else if meter != *calibrated_with {
             notes.push(format!(
                 "this meter ({meter}) is not the profile's ({calibrated_with}), and two meters can differ by a few per cent"
             ));

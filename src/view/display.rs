@@ -6,7 +6,7 @@ use crate::colour::{CONE_NAMES, Observer, Spectrum, Xyz, spectrum_locus};
 use crate::display::gamma::brightness;
 use crate::display::{ConeMatrix, Gun, Levels, Light, Luminances, Model, Purpose, Reading, Spectra};
 use crate::instrument::Identity;
-use crate::profile::{Conditions, Profile};
+use crate::profile::{Conditions, Import, Profile};
 
 const LEVEL_AXIS: &str = "Level (0-255)";
 
@@ -16,8 +16,23 @@ pub fn conditions(profile: &Profile) -> Table {
     let warming = profile.readings.iter().filter(|reading| reading.purpose == Purpose::WarmUp).count();
     let rejected = profile.readings.iter().filter(|reading| !reading.is_kept()).count();
     let mut table = Table::new("Conditions", &[]);
+    table.fact("Display", format!("{}{}", profile.name(), if profile.is_simulated() { " (simulated)" } else { "" }));
+    if let Some(Import { file, format, has_date, has_background, remarks, .. }) = profile.import() {
+        table
+            .fact("Imported from", format!("{file} ({format})"))
+            .fact(if *has_date { "Date" } else { "Imported on" }, local_time(*date))
+            .fact("Monitor", mode)
+            .fact("Video table", &mode.video_table)
+            .fact("Background", if *has_background { setup.background.to_string() } else { String::new() })
+            .fact("Meter", meter)
+            .fact("Readings", format!("{}, {rejected} left out", profile.readings.len()))
+            .fact("Notes", &setup.notes);
+        for (at, remark) in remarks.iter().enumerate() {
+            table.fact(&format!("Remark {}", at + 1), remark);
+        }
+        return table;
+    }
     table
-        .fact("Display", format!("{}{}", profile.name(), if profile.is_simulated() { " (simulated)" } else { "" }))
         .fact("Date", local_time(*date))
         .fact("Monitor", mode)
         .fact("Video table", &mode.video_table)
@@ -42,7 +57,9 @@ pub fn conditions(profile: &Profile) -> Table {
 pub fn lights(profile: &Profile) -> Table {
     let model = &profile.model;
     let half = model.half_light(profile.depth());
-    let mut table = Table::new(estimated("Light", profile), &["", "cd/m²", "x", "y"]);
+    let unit = if profile.is_relative() { "relative" } else { "cd/m²" };
+    let columns = ["", unit, "x", "y"];
+    let mut table = Table::new(estimated("Light", profile), &columns[..if model.spectra().is_ok() { 4 } else { 2 }]);
     let mut add = |name: String, luminance: Option<f64>, light: Option<&Spectrum>| {
         let xy = light.and_then(|light| Xyz::of(light).xy()).into_iter().flatten().map(|value| format!("{value:.4}"));
         if let Some(luminance) = luminance {
@@ -131,14 +148,17 @@ pub fn spectra(spectra: &Spectra) -> Chart {
 /// A gun's readings as level and `light`, which is given each reading's luminance.
 fn ramp(
     readings: &[Reading],
-    gun: Gun,
+    (gun, of_greys): (Gun, bool),
     kept: bool,
     light: impl Fn(&Reading, f64) -> f64,
 ) -> impl Iterator<Item = [f64; 2]> {
     readings
         .iter()
-        .filter(move |reading| reading.purpose == Purpose::Ramp && reading.is_kept() == kept)
-        .filter(move |reading| reading.patch.levels.lone_gun() == Some(gun))
+        .filter(move |reading| reading.is_kept() == kept)
+        .filter(move |Reading { purpose, patch, .. }| match of_greys {
+            true => patch.levels == Levels::grey(patch.levels.0[0]),
+            false => *purpose == Purpose::Ramp && patch.levels.lone_gun() == Some(gun),
+        })
         .filter_map(move |reading| {
             Some([reading.patch.levels.0[gun.index()], light(reading, reading.light.luminance()?)])
         })
@@ -147,8 +167,9 @@ fn ramp(
 /// A gun's readings as level and relative intensity, less their drift.
 fn relative_ramp(profile: &Profile, gun: Gun, kept: bool) -> impl Iterator<Item = [f64; 2]> {
     let Luminances { guns, white, ambient } = profile.model.luminances();
-    let full = guns.map_or(white - ambient, |guns| guns[gun.index()]);
-    ramp(&profile.readings, gun, kept, move |reading, luminance| {
+    let of_greys = crate::display::rests_on_greys(&profile.readings);
+    let full = guns.filter(|_| !of_greys).map_or(white - ambient, |guns| guns[gun.index()]);
+    ramp(&profile.readings, (gun, of_greys), kept, move |reading, luminance| {
         (luminance - ambient) / full / profile.drift.at(reading.seconds)[gun.index()]
     })
 }
@@ -162,10 +183,15 @@ pub fn along_levels(value: impl Fn(f64) -> f64) -> impl Iterator<Item = [f64; 2]
 pub fn growing_ramps(readings: &[Reading]) -> Chart {
     let mut chart = Chart::new("Ramps so far", LEVEL_AXIS, "Luminance (cd/m²)");
     for gun in Gun::ALL {
-        let mut points: Vec<[f64; 2]> = ramp(readings, gun, true, |_, luminance| luminance).collect();
+        let mut points: Vec<[f64; 2]> = ramp(readings, (gun, false), true, |_, luminance| luminance).collect();
         points.sort_by(|a, b| a[0].total_cmp(&b[0]));
         chart.add(gun.name(), gun, Stroke::Thin, points.clone()).add(gun.name(), gun, Stroke::Markers, points);
-        chart.add("left out", Ink::Accent, Stroke::Crosses, ramp(readings, gun, false, |_, luminance| luminance));
+        chart.add(
+            "left out",
+            Ink::Accent,
+            Stroke::Crosses,
+            ramp(readings, (gun, false), false, |_, luminance| luminance),
+        );
     }
     chart
 }
@@ -224,7 +250,12 @@ pub fn gamut(spectra: &Spectra) -> Chart {
 
 /// Which calibration this is, in a line.
 pub fn caption(profile: &Profile) -> String {
-    let kind = if profile.is_simulated() { "simulated" } else { "calibrated" };
+    let kind = match (profile.is_simulated(), profile.has_date()) {
+        (true, true) => "simulated",
+        (true, false) => "simulated, imported",
+        (false, true) => "calibrated",
+        (false, false) => "undated, imported",
+    };
     estimated(&format!("{}, {kind} {}", profile.name(), local_time(profile.conditions.date)), profile)
 }
 

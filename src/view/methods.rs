@@ -45,10 +45,20 @@ fn display(profile: &Profile) -> Vec<String> {
 fn measurement(profile: &Profile) -> Vec<String> {
     let Conditions { date, setup, meter, sync_hz, .. } = &profile.conditions;
     let kept = || profile.readings.iter().filter(|read| read.is_kept() && read.purpose != Purpose::WarmUp);
+    let day = date.to_zoned(jiff::tz::TimeZone::system()).strftime("%-d %B %Y");
+    if let Some(import) = profile.import() {
+        let made = if import.has_date { format!(", made on {day},") } else { String::new() };
+        let mut sentences =
+            vec![format!("Its calibration{made} was imported from {} ({}).", import.file, import.format)];
+        if !profile.readings.is_empty() {
+            sentences.push(format!("Monotonic curves were fitted to its readings with {}.", profile.fitted_by));
+        }
+        sentences.extend(import.labels.iter().map(|label| format!("Note that {label}.")));
+        return sentences;
+    }
     if profile.readings.is_empty() {
         return vec![format!("Its model was stored by {}, without the readings behind it.", profile.fitted_by)];
     }
-    let day = date.to_zoned(jiff::tz::TimeZone::system()).strftime("%-d %B %Y");
     let sampling = kept().find_map(|read| read.light.spectrum()).and_then(|spectrum| {
         let (last, _) = spectrum.samples().last()?;
         Some(format!("; {}-{last} nm in {} nm steps", spectrum.start_nm(), spectrum.step_nm()))
@@ -86,6 +96,9 @@ fn light(profile: &Profile) -> Vec<String> {
         }
         None => format!("The nearest power law for grey had an exponent of {:.2}.", model.guns[0].power_law.gamma),
     }];
+    if profile.is_relative() {
+        return sentences;
+    }
     let describe = |(name, levels): (&str, Levels)| {
         let is_measured = profile.borrowed().is_none_or(|borrowed| borrowed.matches_chromaticity);
         let xy = model.light(levels).ok().filter(|_| is_measured && levels != Levels::BLACK);
@@ -94,8 +107,13 @@ fn light(profile: &Profile) -> Vec<String> {
     };
     let background = ("the background", profile.conditions.setup.background);
     let lights = [("white", Levels::WHITE), background, ("black", Levels::BLACK)];
-    sentences.push(format!("The model's luminance was {}.", listed(lights.into_iter().filter_map(describe))));
+    let lights = lights.into_iter().filter(|light| *light != background || has_background(profile));
+    sentences.push(format!("The model's luminance was {}.", listed(lights.filter_map(describe))));
     sentences
+}
+
+fn has_background(profile: &Profile) -> bool {
+    profile.import().is_none_or(|import| import.has_background)
 }
 
 fn cones(profile: &Profile, observer: &Observer) -> Vec<String> {
@@ -109,9 +127,13 @@ fn cones(profile: &Profile, observer: &Observer) -> Vec<String> {
         None => "computed from the channels' spectra".into(),
     };
     let excitations = listed(observer.excitation(&background).0.map(|cone| significant(cone * 1000.0, 3)));
+    let excitations = match has_background(profile) && !profile.is_relative() {
+        true => format!("; the background's L, M and S excitations were {excitations} mW/(sr m²)"),
+        false => String::new(),
+    };
     vec![format!(
-        "Cone excitations were {source} with the {observer} fundamentals, each scaled to a peak of 1; the background's \
-         L, M and S excitations were {excitations} mW/(sr m²). Cone contrast is the change of excitation divided by \
+        "Cone excitations were {source} with the {observer} fundamentals, each scaled to a peak of 1{excitations}. \
+         Cone contrast is the change of excitation divided by \
          the background's, ambient light included."
     )]
 }

@@ -10,6 +10,8 @@ mod drivers;
 mod emulators;
 mod faults;
 mod gamma;
+mod import;
+mod import_damage;
 mod interruptions;
 mod known_answers;
 mod observers;

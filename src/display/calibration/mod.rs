@@ -1,13 +1,15 @@
 //! From a run's readings to the model and its checks.
 
 mod ambient;
+mod greys;
 mod ramps;
 mod spectra;
 
+pub use greys::{calibrate_greys, has_every_gun, rests_on_greys};
 pub(super) use ramps::Ramps;
 
 use super::checks::{self, Check};
-use super::gamma::{GammaError, GammaFit};
+use super::gamma::GammaError;
 use super::{Gains, Gun, GunModel, Light, Model, ModelError, Phosphors, Reading};
 use crate::colour::Observer;
 
@@ -36,6 +38,8 @@ pub enum FitError {
     DarkGun(Gun),
     #[error("the {0} gun: {1}")]
     Curve(Gun, GammaError),
+    #[error("the greys: {0}")]
+    Greys(GammaError),
     #[error(transparent)]
     Model(#[from] ModelError),
 }
@@ -58,12 +62,14 @@ pub fn check_sight(black: &Light, white: &Light) -> Result<(), FitError> {
 /// `lender` gives the spectra where the meter gave none.
 pub fn calibrate(readings: &[Reading], lender: &Phosphors) -> Result<Calibration, FitError> {
     let single_guns = Ramps::fit(readings)?;
-    let ramps = single_guns.with_mixtures()?;
+    // Without a reference the meter's noise is unknown, and the mixtures cannot be weighed.
+    let mixed = single_guns.drift.is_some().then(|| single_guns.with_mixtures()).transpose()?;
+    let ramps = mixed.as_ref().unwrap_or(&single_guns);
     let guns = Gun::ALL.map(|gun| {
-        let GammaFit { power_law, flat_until, saturated_from, ref curve, .. } = ramps.fits[gun.index()];
-        GunModel { power_law, flat_until, saturated_from, curve: curve.clone(), errors: ramps.errors(gun) }
+        let fit = &ramps.fits[gun.index()];
+        GunModel { power_law: fit.power_law, errors: ramps.errors(gun), ..GunModel::of_fit(fit) }
     });
-    let spectra = spectra::measured(readings, &ramps).or_else(|| spectra::borrowed(&ramps.basis, lender));
+    let spectra = spectra::measured(readings, ramps).or_else(|| spectra::borrowed(&ramps.basis, lender));
     let model = Model { guns, emission: spectra.ok_or(ModelError::Singular)?.into() };
     let checks = checks::run(readings, &single_guns, &model, &model.cone_matrix(&Observer::default())?);
 
@@ -80,8 +86,8 @@ pub fn calibrate(readings: &[Reading], lender: &Phosphors) -> Result<Calibration
     Ok(Calibration {
         checks,
         model,
-        drift: ramps.drift.map(|drift| drift.gains).unwrap_or_default(),
-        outliers: ramps.outliers,
+        drift: ramps.drift.as_ref().map(|drift| drift.gains.clone()).unwrap_or_default(),
+        outliers: ramps.outliers.clone(),
         warnings,
     })
 }

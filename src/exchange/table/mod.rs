@@ -7,10 +7,12 @@ mod fundamentals;
 mod layout;
 mod levels;
 mod ramps;
+mod workbook;
 
 use std::path::Path;
 
 pub use fundamentals::{ConeUnits, read_observer};
+pub(super) use ramps::gun_named;
 pub use ramps::{Ramp, Ramps};
 
 use crate::files::{self, FileError};
@@ -56,7 +58,7 @@ pub enum TableError {
     File(#[from] FileError),
     #[error("the table is too large: the limits are {MOST_MEGABYTES} MB and {MOST_CELLS} cells")]
     TooLarge,
-    #[error("this is not a text table: save it as CSV")]
+    #[error("this is not a text table or an xlsx workbook: save it as CSV")]
     NotText,
     #[error("no rows of numbers were found: each row needs two or more, parted by commas, semicolons, tabs or spaces")]
     NoRows,
@@ -68,9 +70,14 @@ pub enum TableError {
 }
 
 impl Table {
-    /// Reads a file in UTF-8, or in UTF-16 with a byte order mark.
+    /// Reads an xlsx workbook, or a text in UTF-8, or in UTF-16 with a byte order mark.
     pub fn read(path: &Path) -> Result<Self, TableError> {
-        Self::parse(&files::read_text(path, MOST_MEGABYTES)?)
+        Self::of_bytes(&files::read(path, MOST_MEGABYTES)?)
+    }
+
+    /// Reads what such a file holds.
+    pub fn of_bytes(bytes: &[u8]) -> Result<Self, TableError> {
+        if bytes.starts_with(workbook::SIGNATURE) { workbook::read(bytes) } else { Self::parse(&files::decode(bytes)) }
     }
 
     /// Reads a text, whose separator, decimal mark and header are told from its content.
@@ -100,7 +107,7 @@ impl Column {
     }
 
     /// How a message refers to it.
-    fn title(&self) -> String {
+    pub(super) fn title(&self) -> String {
         match self.name.as_str() {
             "" => format!("column {}", self.number),
             name => format!("column {} ({})", self.number, quoted(name)),

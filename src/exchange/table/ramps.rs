@@ -80,7 +80,8 @@ impl Ramps {
     }
 }
 
-fn gun_named(text: &str) -> Option<Gun> {
+/// The one gun that a text names.
+pub(in crate::exchange) fn gun_named(text: &str) -> Option<Gun> {
     let words = [["red", "r"], ["green", "g"], ["blue", "b"]];
     let mut named = Gun::ALL.into_iter().zip(words).filter(|(_, words)| has_word(text, words));
     named.next().filter(|_| named.next().is_none()).map(|(gun, _)| gun)

@@ -4,6 +4,7 @@ use eframe::egui::Ui;
 
 use super::history::HistoryPanel;
 use super::{View, observer_field, require_profile};
+use crate::display::Phosphors;
 use crate::exchange::report;
 use crate::gui::prompt::Prompt;
 use crate::gui::{Workspace, widgets};
@@ -60,16 +61,26 @@ fn actions(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {
     let refit = ui.add_enabled(!profile.readings.is_empty(), eframe::egui::Button::new("Refit…"));
     let refit = refit.on_disabled_hover_text("This profile holds no readings");
     if refit.on_hover_text("Fit the stored readings with this release, into a new profile").clicked() {
-        let name = format!("{}-refit.ron", path.file_stem().unwrap_or_default().to_string_lossy());
-        let source = profile.clone();
-        workspace.prompt =
-            Some(Prompt::save("the refitted profile", &path.with_file_name(name), move |to, workspace| {
-                let refitted = source.refit(None)?;
-                refitted.save(to)?;
-                workspace.adopt(refitted, &to.path);
-                Ok(())
-            }));
+        ask_to_refit(None, workspace);
     }
+    if profile.can_borrow()
+        && let Some(typical) =
+            widgets::borrow_menu(ui, workspace, |lender, workspace| ask_to_refit(Some(lender), workspace))
+    {
+        ask_to_refit(Some(typical), workspace);
+    }
+}
+
+fn ask_to_refit(lender: Option<Phosphors>, workspace: &mut Workspace) {
+    let Some(source) = workspace.profile.clone() else { return };
+    let path = std::path::absolute(&workspace.profile_path).unwrap_or_default();
+    let name = format!("{}-refit.ron", path.file_stem().unwrap_or_default().to_string_lossy());
+    workspace.prompt = Some(Prompt::save("the refitted profile", &path.with_file_name(name), move |to, workspace| {
+        let refitted = source.refit(lender.clone())?;
+        refitted.save(to)?;
+        workspace.adopt(refitted, &to.path);
+        Ok(())
+    }));
 }
 
 fn methods_page(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {

@@ -1,44 +1,13 @@
 //! The open display's other profiles, in the `display` tab.
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
 
 use eframe::egui::{self, Ui};
 
-use crate::cancel::Cancel;
+use crate::gui::loading::Loading;
 use crate::gui::{Workspace, widgets};
 use crate::profile::{Comparison, History, Profile, ProfileError};
 use crate::view::{Chart, history as view};
-
-/// Something that another thread is reading from disk. Dropping it calls the work off.
-struct Loading<T> {
-    cancel: Cancel,
-    answer: Receiver<T>,
-    value: Option<T>,
-}
-
-impl<T: Send + 'static> Loading<T> {
-    fn start(ctx: &egui::Context, work: impl FnOnce(&Cancel) -> T + Send + 'static) -> Self {
-        let (cancel, (send, answer)) = (Cancel::default(), channel());
-        let (ctx, called_off) = (ctx.clone(), cancel.clone());
-        std::thread::spawn(move || {
-            let _ = send.send(work(&called_off));
-            ctx.request_repaint();
-        });
-        Self { cancel, answer, value: None }
-    }
-
-    fn get(&mut self) -> Option<&T> {
-        self.value = self.value.take().or_else(|| self.answer.try_recv().ok());
-        self.value.as_ref()
-    }
-}
-
-impl<T> Drop for Loading<T> {
-    fn drop(&mut self) {
-        self.cancel.request();
-    }
-}
 
 /// A history, with what is drawn of it made once.
 struct Found {

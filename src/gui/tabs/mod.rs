@@ -70,6 +70,9 @@ fn require_profile(ui: &mut Ui, workspace: &mut Workspace) -> Option<Arc<Profile
                     if ui.button("Open a profile…").clicked() {
                         workspace.ask_to_open();
                     }
+                    if ui.button("Import a calibration…").clicked() {
+                        workspace.import = Some(Default::default());
+                    }
                 });
             });
         });

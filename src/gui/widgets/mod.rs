@@ -1,8 +1,10 @@
 //! The pieces that every tab is built from.
 
+mod borrow;
 mod chart;
 mod table;
 
+pub use borrow::borrow_menu;
 pub use chart::{chart, chart_with, draggable_chart};
 use eframe::egui::{self, Align, Button, Frame, Layout, Response, RichText, Ui};
 pub use table::table;

@@ -64,7 +64,8 @@ pub enum VideoTable {
 }
 
 impl VideoTable {
-    fn of(ramp: &Ramp) -> Self {
+    /// What a loaded ramp amounts to.
+    pub fn of(ramp: &Ramp) -> Self {
         match ramp {
             _ if ramp.0.iter().flatten().all(|&entry| entry == 0) => Self::None,
             _ if ramp.is_identity() => Self::Identity,
@@ -91,7 +92,7 @@ impl fmt::Display for VideoTable {
                 let bytes: Vec<u8> = channels.iter().flatten().flat_map(|entry| entry.to_be_bytes()).collect();
                 write!(formatter, "custom, {} entries, CRC-32 {:08x}", channels[0].len(), crc32fast::hash(&bytes))
             }
-            Self::Unknown(why) => write!(formatter, "could not be read ({why})"),
+            Self::Unknown(why) => write!(formatter, "unknown ({why})"),
         }
     }
 }

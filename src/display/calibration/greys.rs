@@ -1,0 +1,69 @@
+//! One curve for all three guns, where greys are all or most of what was measured.
+
+use std::collections::BTreeSet;
+
+use super::{Calibration, FitError, spectra};
+use crate::display::gamma::{self, Sample};
+use crate::display::signal::{Basis, Point, Signal, mean_signal};
+use crate::display::{Gains, Gun, GunModel, Levels, Luminances, Model, ModelError, Phosphors, Reading, Spectra};
+
+fn is_grey(point: &Point) -> bool {
+    point.purpose.is_plain() && point.levels() == Levels::grey(point.levels().0[0])
+}
+
+/// Whether some gun's own ramp is too short to fit, and the greys have more levels.
+pub fn rests_on_greys(readings: &[Reading]) -> bool {
+    const ENOUGH: usize = 4;
+    let points = Point::all(readings);
+    let count = |is_wanted: &dyn Fn(&Point) -> bool| {
+        let lit = points.iter().filter(|point| is_wanted(point) && !point.is_black());
+        lit.map(|point| point.levels().0.map(f64::to_bits)).collect::<BTreeSet<_>>().len()
+    };
+    let fewest = Gun::ALL.map(|gun| count(&|point| point.is_ramp_of(gun))).into_iter().min().unwrap_or(0);
+    fewest < ENOUGH && count(&is_grey) > fewest
+}
+
+/// Whether the readings tell each gun's share of white.
+pub fn has_every_gun(readings: &[Reading]) -> bool {
+    !rests_on_greys(readings) || tops(&Point::all(readings)).is_some()
+}
+
+/// A reading of each gun at full drive.
+fn tops(points: &[Point]) -> Option<[&Point; 3]> {
+    let top =
+        |gun| points.iter().find(|point| point.is_ramp_of(gun) && point.levels() == Levels::only(gun, Levels::MAX));
+    Some([top(Gun::Red)?, top(Gun::Green)?, top(Gun::Blue)?])
+}
+
+/// Fits the greys. The guns' colours come from their full drives, if those were read.
+pub fn calibrate_greys(readings: &[Reading], lender: &Phosphors) -> Result<Calibration, FitError> {
+    let points = Point::all(readings);
+    let greys: Vec<&Point> = points.iter().filter(|point| is_grey(point)).collect();
+    let sample = |point: &&Point| Sample { drive: point.levels().drives()[0], reading: point.signal.y };
+    let fit = gamma::fit(&greys.iter().map(sample).collect::<Vec<_>>()).map_err(FitError::Greys)?;
+    let blacks = || points.iter().filter(|point| point.is_black());
+    let spectra = match tops(&points) {
+        Some(tops) => {
+            let spectrum = |point: &Point| readings[point.index].light.spectrum();
+            let ambient = mean_signal(blacks()).unwrap_or(Signal::new(0.0, fit.black.max(0.0), 0.0));
+            let basis = Basis { ambient, guns: tops.map(|top| top.signal - ambient) };
+            match (tops.map(spectrum), blacks().find_map(spectrum)) {
+                ([Some(red), Some(green), Some(blue)], Some(black)) => {
+                    Spectra::measured([red, green, blue].map(|gun| gun.plus(-1.0, black)), black.clone())
+                }
+                _ => spectra::borrowed(&basis, lender).ok_or(ModelError::Singular)?,
+            }
+        }
+        None => {
+            lender.matching_luminances(Luminances { guns: None, white: fit.predict(1.0), ambient: fit.black.max(0.0) })
+        }
+    };
+    let shared = "the curve was measured on greys, so the three guns are taken to share it".to_owned();
+    Ok(Calibration {
+        model: Model { guns: [(); 3].map(|()| GunModel::of_fit(&fit)), emission: spectra.into() },
+        checks: Vec::new(),
+        drift: Gains::default(),
+        outliers: fit.outliers.iter().map(|&at| greys[at].index).collect(),
+        warnings: [shared].into_iter().chain(fit.warnings.iter().map(|warning| format!("grey: {warning}"))).collect(),
+    })
+}

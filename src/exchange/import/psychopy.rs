@@ -1,0 +1,139 @@
+//! PsychoPy's monitor file: calibrations by name, of which the last in sorted order is the current one.
+
+use jiff::Timestamp;
+use serde_json::{Map, Value};
+
+use super::draft::{Draft, even_drives, per_gun, samples, spectrum};
+use super::{Contents, Outcome, unfit};
+use crate::display::gamma::Sample;
+use crate::display::{Gun, Levels, Luminances};
+use crate::exchange::table::MOST_CELLS;
+
+pub(super) fn monitor(text: &str) -> Outcome<Contents> {
+    let monitor: Map<String, Value> =
+        serde_json::from_str(&strict(text)?).map_err(|error| unfit(format!("this JSON cannot be read: {error}")))?;
+    if monitor.contains_key("calibration_wavelengths") {
+        return Err(unfit("this is PySilSub's description of a device: import the CSV table that goes with it"));
+    }
+    let is_calibration =
+        |value: &Value| ["calibDate", "gammaGrid", "lumsPre", "spectraRGB"].iter().any(|key| value.get(key).is_some());
+    let mut calibrations: Vec<(String, Value)> = monitor.into_iter().filter(|entry| is_calibration(&entry.1)).collect();
+    calibrations.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(Contents {
+        format: "PsychoPy monitor",
+        usual: calibrations.len().checked_sub(1).ok_or_else(|| unfit("this JSON is not a PsychoPy monitor file"))?,
+        calibrations: calibrations.iter().map(|entry| entry.0.clone()).collect(),
+        draft: Box::new(move |index, _| calibration(&calibrations[index].1)),
+    })
+}
+
+/// The text with Python's bare `NaN` and `Infinity` as `null`.
+fn strict(text: &str) -> Outcome<String> {
+    if text.matches([',', '[', '{']).count() > MOST_CELLS / 4 {
+        return Err(unfit(format!("this JSON has more than {} values", MOST_CELLS / 4)));
+    }
+    let (mut strict, mut rest) = (String::with_capacity(text.len()), text);
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    while let Some(letter) = rest.chars().next() {
+        let word = ["NaN", "Infinity", "-Infinity"].into_iter().find(|word| !is_quoted && rest.starts_with(word));
+        let length = word.map_or(letter.len_utf8(), str::len);
+        strict += word.map_or(&rest[..length], |_| "null");
+        is_quoted ^= letter == '"' && !is_escaped;
+        is_escaped = letter == '\\' && !is_escaped;
+        rest = &rest[length..];
+    }
+    Ok(strict)
+}
+
+/// The rows of a NumPy array, a list, a number, or an array that was printed into a string.
+fn rows(value: &Value) -> Vec<Vec<f64>> {
+    let number = |value: &Value| value.as_f64().unwrap_or(f64::NAN);
+    match value.get("__ndarray__").unwrap_or(value) {
+        Value::Array(list) if list.iter().all(|item| item.is_array() || item.is_object()) => {
+            list.iter().flat_map(rows).collect()
+        }
+        Value::Array(list) => vec![list.iter().map(number).collect()],
+        Value::Number(_) => vec![vec![number(value)]],
+        Value::String(text) => {
+            let row = |row: &str| row.split([' ', ',', '[', '\n']).filter_map(|word| word.parse().ok()).collect();
+            text.split(']').map(row).filter(|row: &Vec<f64>| !row.is_empty()).take(4).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn calibration(calibration: &Value) -> Outcome<Draft> {
+    let field = |key: &str| rows(&calibration[key]);
+    let size = <[f64; 2]>::try_from(field("sizePix").concat()).ok();
+    let mut draft = Draft {
+        date: calibration["calibDate"].as_f64().and_then(|seconds| Timestamp::from_second(seconds as i64).ok()),
+        notes: calibration["notes"].as_str().unwrap_or_default().into(),
+        resolution: size.map(|size| size.map(|pixels| pixels as u32)),
+        ..Draft::default()
+    };
+    if let [red, green, blue] = &field("spectraRGB")[..] {
+        let wavelengths = field("spectraNM").concat();
+        draft.guns = Some(per_gun(|gun| spectrum(&wavelengths, [red, green, blue][gun]))?);
+    }
+    let levels = field("levelsPre").concat();
+    let full = if levels.iter().all(|&level| level <= 1.0) { 1.0 } else { Levels::MAX };
+    let guns = [None].into_iter().chain(Gun::ALL.map(Some));
+    // The rows of guns that were not measured stay zero.
+    for (gun, row) in guns.zip(field("lumsPre")).filter(|(_, row)| row.iter().any(|&luminance| luminance > 0.0)) {
+        if row.len() != levels.len() {
+            return Err(unfit(format!("lumsPre has {} readings for the {} of levelsPre", row.len(), levels.len())));
+        }
+        draft.read_ramp(gun, samples(levels.iter().map(|level| level / full), &row))?;
+    }
+    if draft.readings.is_empty() {
+        formulas(calibration, &mut draft);
+    }
+    if draft.guns.is_none() && draft.readings.is_empty() && draft.curves.is_none() {
+        return Err(unfit("this PsychoPy calibration has no readings, gamma or spectra: choose another with --index"));
+    }
+    Ok(draft)
+}
+
+/// The curves of `gammaGrid`, or else of the plain `gamma`.
+fn formulas(calibration: &Value, draft: &mut Draft) {
+    let method = ["linearizeMethod", "lineariseMethod"].iter().find_map(|key| calibration[key].as_f64());
+    // A row that was never filled in is all ones, or runs from 0 to 1 with a gamma of 1.
+    let is_filled = |row: &Vec<f64>| row.len() >= 3 && row[1] > row[0] && row[2] > 0.0 && row[..3] != [0.0, 1.0, 1.0];
+    let grid = rows(&calibration["gammaGrid"]);
+    let unit = |gamma: &f64| vec![0.0, 1.0, *gamma];
+    let plain: Vec<Vec<f64>> = rows(&calibration["gamma"]).concat().iter().map(unit).collect();
+    let candidates = [grid.get(1..4), grid.get(..1), plain.get(..3), plain.get(..1)];
+    let Some(chosen) = candidates.into_iter().flatten().find(|rows| rows.iter().all(is_filled)) else { return };
+    let lights: [Vec<Sample>; 3] = std::array::from_fn(|gun| {
+        even_drives(256)
+            .map(|drive| Sample { drive, reading: light(&chosen[gun % chosen.len()], method, drive) })
+            .collect()
+    });
+    let black = lights.iter().map(|light| light[0].reading).sum::<f64>() / 3.0;
+    let ranges = lights.each_ref().map(|light| light[255].reading - light[0].reading);
+    let is_relative = chosen.iter().all(|row| row[1] == 1.0);
+    if !is_relative || draft.guns.is_none() {
+        draft.is_relative = is_relative;
+        draft.luminances = Some(match chosen.len() {
+            3 if !is_relative => Luminances::of_guns(ranges, black.max(0.0)),
+            _ => Luminances { guns: None, white: black + ranges[0], ambient: black.max(0.0) },
+        });
+    }
+    draft.curves = Some(std::array::from_fn(|gun| {
+        let share = |it: &Sample| Sample { reading: (it.reading - lights[gun][0].reading) / ranges[gun], ..*it };
+        lights[gun].iter().map(share).collect()
+    }));
+}
+
+/// A row's luminance. Its columns are min, max, gamma, and for method 4, a, b and k.
+fn light(row: &[f64], method: Option<f64>, drive: f64) -> f64 {
+    let (least, most, gamma) = (row[0], row[1], row[2]);
+    match (method, &row[3..]) {
+        (Some(4.0), &[a, b, k]) if (a + b + k).is_finite() => a + (b + k * drive).max(0.0).powf(gamma),
+        (Some(2.0), _) => {
+            let [low, high] = [least, most].map(|end| end.max(0.0).powf(gamma.recip()));
+            (low + (high - low) * drive).powf(gamma)
+        }
+        _ => least + (most - least) * drive.powf(gamma),
+    }
+}

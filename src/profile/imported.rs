@@ -1,0 +1,71 @@
+//! Profiles that come from other tools' files.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Conditions, Origin, Profile};
+use crate::display::{self, Emission, FitError, Phosphors, Reading};
+
+/// The file that a profile was imported from.
+///
+/// No file gives the patch's place, the sync, the settling or a plan, so those [`Conditions`] are only defaults.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Import {
+    /// Its name, without its folder.
+    pub file: String,
+    pub format: String,
+    /// The file says that it describes a simulated display.
+    pub is_simulated: bool,
+    /// Its unit of light is arbitrary.
+    pub is_relative: bool,
+    /// Otherwise the date is that of the import.
+    pub has_date: bool,
+    /// Otherwise the background is the default one.
+    pub has_background: bool,
+    /// What must go with every number.
+    pub labels: Vec<String>,
+    /// What is unusual, or was passed over.
+    pub warnings: Vec<String>,
+    /// How the file was understood.
+    pub remarks: Vec<String>,
+}
+
+impl Profile {
+    /// The file that this was imported from, if it was.
+    pub fn import(&self) -> Option<&Import> {
+        match &self.conditions.origin {
+            Origin::Imported(import) => Some(import),
+            Origin::Measured | Origin::Simulated => None,
+        }
+    }
+
+    /// Whether its luminances are in an arbitrary unit.
+    pub fn is_relative(&self) -> bool {
+        self.import().is_some_and(|import| import.is_relative)
+    }
+
+    /// Whether its date is the calibration's, and not merely the import's.
+    pub fn has_date(&self) -> bool {
+        self.import().is_none_or(|import| import.has_date)
+    }
+
+    /// Fits readings that followed no plan of ours, and may be of greys alone.
+    ///
+    /// Luminances stay without spectra unless there is a `lender`.
+    pub fn fit_imported(
+        conditions: Conditions,
+        readings: Vec<Reading>,
+        lender: Option<&Phosphors>,
+    ) -> Result<Self, FitError> {
+        let has_colour = readings.iter().any(|reading| reading.light.xyz().is_some());
+        let phosphors = lender.cloned().unwrap_or_default();
+        let calibrate = if display::rests_on_greys(&readings) { display::calibrate_greys } else { display::calibrate };
+        let calibration = calibrate(&readings, &phosphors)?;
+        let mut profile = Self::of_calibration(conditions, calibration, readings);
+        if !has_colour && lender.is_none() {
+            let mut luminances = profile.model.luminances();
+            luminances.guns.take_if(|_| !display::has_every_gun(&profile.readings));
+            profile.model.emission = Emission::Luminances(luminances);
+        }
+        Ok(profile)
+    }
+}
