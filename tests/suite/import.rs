@@ -93,7 +93,16 @@ fn files_of_readings_follow_their_own_readings() {
         let white =
             lab.json(&format!("import {} -o p.ron --force", shared(file).display()))["luminance"]["white"].as_f64();
         let text = std::fs::read_to_string(shared(&format!("gamma/{table}.csv"))).unwrap();
-        let read: f64 = text.lines().last().unwrap().split(',').next_back().unwrap().parse().unwrap();
+        // The last reading of that table is one of its gross outliers.
+        let read: f64 = text
+            .lines()
+            .nth_back(usize::from(table == "hrl-max7full"))
+            .unwrap()
+            .split(',')
+            .next_back()
+            .unwrap()
+            .parse()
+            .unwrap();
         assert_near(&[white.unwrap() / read], &[1.0], 0.02);
     }
     let dell = lab.json(&format!("import {} -o dell.ron", shared("psychopy/dell485.json").display()));

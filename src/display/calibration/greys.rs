@@ -1,8 +1,9 @@
-//! One curve for all three guns, where greys are all or most of what was measured.
+//! The curves, where greys are all or most of what was measured.
 
 use std::collections::BTreeSet;
 
 use super::{Calibration, FitError, spectra};
+use crate::display::checks::Assumption;
 use crate::display::gamma::{self, Sample};
 use crate::display::signal::{Basis, Point, Signal, mean_signal};
 use crate::display::{Gains, Gun, GunModel, Levels, Luminances, Model, ModelError, Phosphors, Reading, Spectra};
@@ -11,7 +12,7 @@ fn is_grey(point: &Point) -> bool {
     point.purpose.is_plain() && point.levels() == Levels::grey(point.levels().0[0])
 }
 
-/// Whether some gun's own ramp is too short to fit, and the greys have more levels.
+/// Whether some gun's own ramp is so short that the greys say more about its curve.
 pub fn rests_on_greys(readings: &[Reading]) -> bool {
     const ENOUGH: usize = 4;
     let points = Point::all(readings);
@@ -20,7 +21,10 @@ pub fn rests_on_greys(readings: &[Reading]) -> bool {
         lit.map(|point| point.levels().0.map(f64::to_bits)).collect::<BTreeSet<_>>().len()
     };
     let fewest = Gun::ALL.map(|gun| count(&|point| point.is_ramp_of(gun))).into_iter().min().unwrap_or(0);
-    fewest < ENOUGH && count(&is_grey) > fewest
+    // A meter that tells colours apart splits each grey into its guns, so nothing is lost by using them.
+    let can_split = points.iter().any(|point| point.signal.x != 0.0);
+    let greys = count(&is_grey);
+    (fewest < ENOUGH && greys > fewest) || (can_split && fewest < 2 * ENOUGH && greys > 4 * fewest)
 }
 
 /// Whether the readings tell each gun's share of white.
@@ -42,11 +46,26 @@ pub fn calibrate_greys(readings: &[Reading], lender: &Phosphors) -> Result<Calib
     let sample = |point: &&Point| Sample { drive: point.levels().drives()[0], reading: point.signal.y };
     let fit = gamma::fit(&greys.iter().map(sample).collect::<Vec<_>>()).map_err(FitError::Greys)?;
     let blacks = || points.iter().filter(|point| point.is_black());
+    let mut guns = [(); 3].map(|()| GunModel::of_fit(&fit));
+    let mut warnings = vec!["the curve was measured on greys, so the three guns are taken to share it".to_owned()];
     let spectra = match tops(&points) {
         Some(tops) => {
             let spectrum = |point: &Point| readings[point.index].light.spectrum();
             let ambient = mean_signal(blacks()).unwrap_or(Signal::new(0.0, fit.black.max(0.0), 0.0));
             let basis = Basis { ambient, guns: tops.map(|top| top.signal - ambient) };
+            let split = |point: &&Point| Some((point.levels().drives()[0], basis.unmix(point.signal)?));
+            if let Some(shares) = greys.iter().map(split).collect::<Option<Vec<_>>>() {
+                for gun in Gun::ALL {
+                    let sample = |&(drive, shares): &(f64, [f64; 3])| Sample { drive, reading: shares[gun.index()] };
+                    let own = gamma::fit(&shares.iter().map(sample).collect::<Vec<_>>());
+                    guns[gun.index()] = GunModel::of_fit(&own.map_err(|error| FitError::Curve(gun, error))?);
+                }
+                warnings.clear();
+            }
+            let excess = fit.predict(1.0) / basis.mix([1.0; 3]).y - 1.0;
+            if excess.abs() > Assumption::PhosphorIndependence.about().limits[0] {
+                warnings.push(format!("white differs from the sum of its guns by {:+.1}%", excess * 100.0));
+            }
             match (tops.map(spectrum), blacks().find_map(spectrum)) {
                 ([Some(red), Some(green), Some(blue)], Some(black)) => {
                     Spectra::measured([red, green, blue].map(|gun| gun.plus(-1.0, black)), black.clone())
@@ -58,12 +77,12 @@ pub fn calibrate_greys(readings: &[Reading], lender: &Phosphors) -> Result<Calib
             lender.matching_luminances(Luminances { guns: None, white: fit.predict(1.0), ambient: fit.black.max(0.0) })
         }
     };
-    let shared = "the curve was measured on greys, so the three guns are taken to share it".to_owned();
+    warnings.extend(fit.warnings.iter().map(|warning| format!("grey: {warning}")));
     Ok(Calibration {
-        model: Model { guns: [(); 3].map(|()| GunModel::of_fit(&fit)), emission: spectra.into() },
+        model: Model { guns, emission: spectra.into() },
         checks: Vec::new(),
         drift: Gains::default(),
         outliers: fit.outliers.iter().map(|&at| greys[at].index).collect(),
-        warnings: [shared].into_iter().chain(fit.warnings.iter().map(|warning| format!("grey: {warning}"))).collect(),
+        warnings,
     })
 }

@@ -31,13 +31,45 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Value, MatError>
         let most = 8 * MOST_NUMBERS;
         let options = OpenOptions::default().with_chunk_cache_bytes(0).with_max_chunk_bytes(most);
         let options = options.with_max_read_bytes(most).with_max_object_header_bytes(1 << 20);
-        let root = Hdf5File::from_bytes_with_options(bytes, options)?.root_group()?;
+        let root = Hdf5File::from_vec_with_options(with_newer_layouts(bytes), options)?.root_group()?;
         let (groups, datasets) = root.group("#refs#").map_or(Ok(Default::default()), |cells| cells.members())?;
         let groups = groups.into_iter().map(|group| (group.address(), Object::Group(group)));
         let datasets = datasets.into_iter().map(|dataset| (dataset.address(), Object::Dataset(dataset.into())));
         Walk { referred: &groups.chain(datasets).collect(), offset_size: root.offset_size(), budget }.group(&root, 0)
     };
     catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(MatError::Hdf5("it is damaged".into())))
+}
+
+/// Older MATLABs write layout messages of version 2, whose fields hdf5-reader 0.13 looks for in the wrong places.
+/// Each is rewritten where it stands, in a version that is read rightly.
+fn with_newer_layouts(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    let mut at = 0;
+    while at < bytes.len() {
+        let mut length = 0;
+        // The message's type, length, flags and padding; then its version, rank, class and padding.
+        if let [8, 0, low, high, 0..=1, 0, 0, 0, 2, 1..=33, 0..=2, 0, 0, 0, 0, 0, ..] = bytes[at..] {
+            length = usize::from(u16::from_le_bytes([low, high])).next_multiple_of(8);
+            bytes.get_mut(at + 8..at + 8 + length).and_then(rewrite_layout);
+        }
+        at += 8 + length;
+    }
+    bytes
+}
+
+fn rewrite_layout(message: &mut [u8]) -> Option<()> {
+    let &[_, rank, class] = message.first_chunk()?;
+    if class != 0 {
+        // Contiguous and chunked data are described alike in versions 1 and 2.
+        message[0] = 1;
+        return Some(());
+    }
+    let start = 12 + 4 * usize::from(rank);
+    let size = u16::try_from(u32::from_le_bytes(*message.get(start - 4..)?.first_chunk()?)).ok()?;
+    let data = message.get(start..start + usize::from(size))?;
+    let compact = [&[3, 0], &size.to_le_bytes(), data].concat();
+    message[..compact.len()].copy_from_slice(&compact);
+    Some(())
 }
 
 struct Walk<'a> {
