@@ -49,6 +49,11 @@ pub(super) fn readings(table: &Table, choices: &Choices) -> Outcome<Draft> {
         }
     }
     let Ramps { ramps, warnings, .. } = Ramps::from_table(table, choices.max_level)?;
+    if ramps.iter().all(|ramp| ramp.gun.is_some())
+        && let Some(gun) = Gun::ALL.into_iter().find(|&gun| ramps.iter().all(|ramp| ramp.gun != Some(gun)))
+    {
+        return Err(unfit(format!("the table has no readings of the {gun} gun: give all three guns, or grey")));
+    }
     let tops = || ramps.iter().map(|ramp| ramp.samples.iter().map(|sample| sample.reading).fold(0.0, f64::max));
     let is_relative = tops().all(|top| top == 1.0) || (ramps.len() > 1 && tops().all(|top| top == 100.0));
     let mut draft = Draft { warnings, is_relative, ..Draft::default() };

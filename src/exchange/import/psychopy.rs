@@ -47,7 +47,7 @@ fn strict(text: &str) -> Outcome<String> {
 
 /// The rows of a NumPy array, a list, a number, or an array that was printed into a string.
 fn rows(value: &Value) -> Vec<Vec<f64>> {
-    let number = |value: &Value| value.as_f64().unwrap_or(f64::NAN);
+    let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok()).unwrap_or(f64::NAN);
     match value.get("__ndarray__").unwrap_or(value) {
         Value::Array(list) if list.iter().all(|item| item.is_array() || item.is_object()) => {
             list.iter().flat_map(rows).collect()

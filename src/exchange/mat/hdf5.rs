@@ -52,7 +52,7 @@ fn with_newer_layouts(bytes: &[u8]) -> Vec<u8> {
             length = usize::from(u16::from_le_bytes([low, high])).next_multiple_of(8);
             bytes.get_mut(at + 8..at + 8 + length).and_then(rewrite_layout);
         }
-        at += 8 + length;
+        at += 1 + length;
     }
     bytes
 }
