@@ -35,7 +35,7 @@ pub fn codes(palette: &Palette, poles: &[&Stimulus]) -> Table {
         let name = if pole.delivery.mixes_pixels() { format!("{name}, plain") } else { (*name).into() };
         add(&name, pole.codes.map(f64::from), palette.luminance(pole.codes));
     }
-    table.row("intensity, unrounded", poles[0].intensities.map(|intensity| format!("{intensity:.5}")));
+    table.row("intensity", poles[0].intensities.map(|intensity| format!("{intensity:.5}")));
     table
 }
 
@@ -112,7 +112,7 @@ pub fn gamut_slice(
     marks: &[(&str, Ink, Contrast)],
 ) -> Chart {
     let [x_label, y_label] = plane.map(|axis| format!("{} contrast (%)", space.axes()[axis]));
-    let mut chart = Chart::new(format!("Gamut, in {}", space.name()), x_label, y_label);
+    let mut chart = Chart::new(format!("Gamut: {}", space.name()), x_label, y_label);
     let contrast = |values| space.to_contrast(values, palette).unwrap_or_default();
     let centre = contrast(from_fn(|axis| if plane.contains(&axis) { 0.0 } else { values[axis] }));
     let corners = palette.gamut_slice(centre, plane.map(|along| contrast(from_fn(|axis| f64::from(axis == along)))));
