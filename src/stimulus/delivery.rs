@@ -61,7 +61,7 @@ pub(super) enum Goal {
 }
 
 /// A wrong size is reported and can be allowed for. A leak into a silent cone cannot.
-const WEIGHT_ALONG: f64 = 0.55;
+const WEIGHT_ALONG: f64 = 0.35;
 /// How many steps the search goes from the rounded value.
 const REACH: usize = 3;
 const CANDIDATES: usize = 2 * REACH + 1;
