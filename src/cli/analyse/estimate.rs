@@ -1,0 +1,73 @@
+//! The estimation tools.
+
+use super::{Found, grid, list};
+use crate::analysis::estimate::{Prior, Problem};
+use crate::cli::show::ProfileOptions;
+use crate::cli::values::{self, number};
+use crate::colour::{Excitation, Standard};
+use crate::exchange::numbers;
+use crate::stimulus::Palette;
+use crate::view::analysis::estimate as view;
+
+#[derive(clap::Args)]
+pub struct Estimate {
+    /// The sensor matrix, a row per sensor: a table or npy file
+    #[arg(long, value_name = "A.csv", allow_hyphen_values = true)]
+    sensors: String,
+    /// A response per sensor: numbers joined by commas, or a file
+    #[arg(long, value_name = "R", allow_hyphen_values = true)]
+    responses: String,
+    /// The SD of the responses' noise: one for all, or one each to weight them
+    #[arg(long, value_name = "SDS", default_value = "1", allow_hyphen_values = true)]
+    noise: String,
+    /// Use a Gaussian prior of this SD: one for all unknowns, or one each
+    #[arg(long, value_name = "SDS", allow_hyphen_values = true)]
+    prior_sd: Option<String>,
+    /// The prior's mean
+    #[arg(long, value_name = "MEANS", default_value = "0", requires = "prior_sd", allow_hyphen_values = true)]
+    prior_mean: String,
+    /// Over how many neighbours the prior's unknowns vary together
+    #[arg(long, value_name = "N", default_value_t = 0.0, requires = "prior_sd", value_parser = number(0.0..=1e4))]
+    smoothness: f64,
+}
+
+impl Estimate {
+    pub fn run(self) -> Found {
+        let (sensors, responses, noise) = (grid("sensors", &self.sensors)?, list("responses", &self.responses)?, list("noise", &self.noise)?);
+        let prior = match &self.prior_sd {
+            Some(sd) => Some(Prior { mean: list("prior-mean", &self.prior_mean)?, sd: list("prior-sd", sd)?, smoothness: self.smoothness }),
+            None => None,
+        };
+        Ok((view::solution(&Problem { sensors: &sensors, responses: &responses, noise: &noise, prior })?, None))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Metamer {
+    /// Two columns: wavelength in nm, and W/(sr·m²·nm) [default: equal energy]
+    #[arg(long, value_name = "FILE")]
+    spectrum: Option<String>,
+    /// The second observer, for whom the metamer fails
+    #[arg(long, value_enum, default_value = "ss10")]
+    other: Standard,
+    /// The SD of each cone's noise, as contrast
+    #[arg(long, value_name = "C", default_value_t = 0.01, value_parser = number(1e-6..=1.0))]
+    noise: f64,
+    /// Estimate a spectrum from these excitations [default: the spectrum's own]
+    #[arg(long, value_name = "L,M,S", value_parser = values::numbers::<3>(0.0..=1e6))]
+    cones: Option<[f64; 3]>,
+    #[command(flatten)]
+    source: ProfileOptions,
+}
+
+impl Metamer {
+    pub fn run(self) -> Found {
+        let profile = self.source.load()?;
+        let palette = Palette::new(&profile.model, &self.source.observer()?, profile.depth(), None)?;
+        let light = match &self.spectrum {
+            Some(file) => numbers::spectrum(&grid("spectrum", file)?).map_err(|error| format!("--spectrum: {error}"))?,
+            None => view::example_light(&palette),
+        };
+        Ok((view::colour(&palette, &light, &self.other.into(), self.noise, self.cones.map(Excitation))?, Some(profile)))
+    }
+}

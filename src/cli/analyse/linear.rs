@@ -1,0 +1,73 @@
+//! The linear systems tools.
+
+use super::{Found, grid};
+use crate::cli::show::ProfileOptions;
+use crate::cli::values::number;
+use crate::exchange::numbers;
+use crate::stimulus::Palette;
+use crate::stimulus::aberration::FREQUENCIES;
+use crate::view::analysis::linear::{self as view, GratingSetup};
+
+#[derive(clap::Args)]
+pub struct Convolve {
+    /// The impulse response, from lag 0; for an image, a matrix whose middle is at lag 0. Numbers or a file
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    kernel: String,
+    /// The signal or the image: numbers joined by commas, or a table, npy or PNG file
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    input: String,
+}
+
+impl Convolve {
+    pub fn run(self) -> Found {
+        let (kernel, input) = (grid("kernel", &self.kernel)?, grid("input", &self.input)?);
+        let findings = match (numbers::list(&kernel), numbers::list(&input)) {
+            (Ok(kernel), Ok(input)) => view::convolution(kernel, input),
+            _ => view::image(&kernel, &input),
+        };
+        Ok((findings?, None))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Identify {
+    /// The inputs, a signal to a row
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    inputs: String,
+    /// The outputs that they gave
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    outputs: String,
+    /// The share of the outputs' RMS that may be noise
+    #[arg(long, value_name = "FRACTION", default_value_t = 0.05, value_parser = number(0.0..=1.0))]
+    tolerance: f64,
+}
+
+impl Identify {
+    pub fn run(self) -> Found {
+        Ok((view::identification(&grid("inputs", &self.inputs)?, &grid("outputs", &self.outputs)?, self.tolerance)?, None))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Grating {
+    /// The luminance contrast, on half light
+    #[arg(long, value_name = "C", default_value_t = GratingSetup::default().contrast, value_parser = number(0.0001..=1.0))]
+    contrast: f64,
+    /// The spatial frequency
+    #[arg(long, value_name = "CYCLES/DEG", default_value_t = GratingSetup::default().cycles_per_degree, value_parser = number(FREQUENCIES))]
+    frequency: f64,
+    /// The width of the CRT's spot at half height, as the observer sees it
+    #[arg(long, value_name = "ARCMIN", default_value_t = GratingSetup::default().spot_arcmin, value_parser = number(0.0..=60.0))]
+    spot: f64,
+    #[command(flatten)]
+    source: ProfileOptions,
+}
+
+impl Grating {
+    pub fn run(self) -> Found {
+        let profile = self.source.load()?;
+        let palette = Palette::new(&profile.model, &self.source.observer()?, profile.depth(), None)?;
+        let setup = GratingSetup { contrast: self.contrast, cycles_per_degree: self.frequency, spot_arcmin: self.spot };
+        Ok((view::grating(&palette, setup)?, Some(profile)))
+    }
+}

@@ -1,0 +1,86 @@
+//! `isocone analyse`
+
+mod classify;
+mod estimate;
+mod linear;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value, json};
+
+use super::Outcome;
+use super::output::{Printer, join};
+use crate::analysis::Image;
+use crate::exchange::{Provenance, Sheet, numbers};
+use crate::files::Destination;
+use crate::profile::Profile;
+use crate::view::analysis::Findings;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(subcommand)]
+    analysis: Analysis,
+    /// Also save the numbers, as .csv, .mat, .npy, .m or .py
+    #[arg(long, short, value_name = "FILE", global = true)]
+    output: Option<PathBuf>,
+    /// Replace an existing file
+    #[arg(long, global = true)]
+    force: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Analysis {
+    /// Pass a signal or an image through a shift-invariant system
+    Convolve(linear::Convolve),
+    /// Test whether measured pairs come from such a system, and estimate it
+    Identify(linear::Identify),
+    /// What a display adds to a grating, and what reaches the retina
+    Grating(linear::Grating),
+    /// The ideal observer of Poisson counts
+    Classify(classify::Classify),
+    /// The ideal observer's two-line resolution and displacement thresholds
+    Acuity(classify::Acuity),
+    /// What a stimulus offers the ideal observer, and whether its leak could be seen
+    Information(Box<classify::Information>),
+    /// Estimate a signal from linear sensors
+    Estimate(estimate::Estimate),
+    /// A display's metamer of a spectrum, and a spectrum from three cone responses
+    Metamer(estimate::Metamer),
+}
+
+/// An analysis's findings, and the profile that they rest on, if any.
+type Found = Outcome<(Findings, Option<Profile>)>;
+
+/// Numbers joined by commas, or the file that holds them.
+fn grid(name: &str, given: &str) -> Outcome<Image> {
+    let is_a_name = given.contains(['/', '\\']) || Path::new(given).extension().is_some_and(|ending| ending.to_string_lossy().chars().all(char::is_alphabetic));
+    let read = numbers::parse(given).or_else(|error| if is_a_name || Path::new(given).exists() { numbers::read(Path::new(given)) } else { Err(error) });
+    Ok(read.map_err(|error| format!("--{name}: {error}"))?)
+}
+
+fn list(name: &str, given: &str) -> Outcome<Vec<f64>> {
+    Ok(numbers::list(&grid(name, given)?).map_err(|error| format!("--{name}: {error}"))?.into())
+}
+
+pub fn run(options: Options, printer: Printer) -> Outcome {
+    let destination = options.output.map(|path| Destination { path, replace: options.force });
+    destination.iter().try_for_each(Destination::check)?;
+    let (findings, profile) = match options.analysis {
+        Analysis::Convolve(options) => options.run(),
+        Analysis::Identify(options) => options.run(),
+        Analysis::Grating(options) => options.run(),
+        Analysis::Classify(options) => options.run(),
+        Analysis::Acuity(options) => options.run(),
+        Analysis::Information(options) => options.run(),
+        Analysis::Estimate(options) => options.run(),
+        Analysis::Metamer(options) => options.run(),
+    }?;
+    let provenance = profile.as_ref().map_or_else(Provenance::bare, Provenance::of);
+    let warnings = [provenance.labels.clone(), findings.warnings.clone()].concat();
+    if let Some(destination) = destination {
+        Sheet::of_findings(&findings, provenance).write(&destination)?;
+    }
+    let data = findings.data.iter().filter(|_| printer.json);
+    let fields: Map<String, Value> = data.map(|(name, datum)| ((*name).into(), json!(datum))).collect();
+    printer.print(fields.into(), &format!("{}\n\n{}", findings.headline, join(&findings.tables)), &warnings)
+}
