@@ -3,6 +3,7 @@
 //! Each module uses only those listed before it in `docs/architecture.md`. The science
 //! ([`colour`], [`display`], [`stimulus`]) does no I/O.
 
+pub mod analysis;
 pub mod cancel;
 pub mod cli;
 pub mod colour;

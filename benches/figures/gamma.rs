@@ -2,13 +2,12 @@
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use isocone::display::gamma::{self, Sample};
 use isocone::exchange::table::{Ramp, Ramps, Table};
 use serde::Deserialize;
 
-use crate::{Outcome, Targets, median, milliseconds};
+use crate::{Outcome, Targets, median, milliseconds, python};
 
 /// Three guns of 30 levels besides black.
 const TIMED_TABLE: &str = "dell485.csv";
@@ -88,14 +87,5 @@ fn left_out_error(ramps: &[Ramp]) -> Outcome<f64> {
 }
 
 fn ask_peers<T: for<'a> Deserialize<'a>>(question: &str, tables: &[PathBuf]) -> Outcome<T> {
-    let output = Command::new(std::env::var_os("ISOCONE_PYTHON").unwrap_or("python3".into()))
-        .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/figures/gamma_peers.py"))
-        .arg(question)
-        .args(tables)
-        .stderr(Stdio::inherit())
-        .output()?;
-    // PsychoPy logs to standard output too.
-    let text = String::from_utf8_lossy(&output.stdout);
-    let answer = text.lines().find_map(|line| line.strip_prefix("answer: "));
-    Ok(serde_json::from_str(answer.ok_or("the peers did not run: ISOCONE_PYTHON needs SciPy and PsychoPy")?)?)
+    python("gamma_peers.py", [Path::new(question)].into_iter().chain(tables.iter().map(PathBuf::as_path)))
 }

@@ -57,7 +57,7 @@ def main(question: str, *paths: str) -> None:
         answer = milliseconds(tables[0])
     else:
         answer = [{each.__name__: left_out_error(table, each) for each in (spline, psychopy)} for table in tables]
-    print("answer:", json.dumps(answer))
+    print(json.dumps(answer))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs all, and `cargo bench -- NAME` one. A missed target makes the run fail.
 
+mod analysis;
 mod calibration;
 mod daily;
 mod displays;
@@ -14,10 +15,14 @@ mod overhead;
 mod render;
 
 use std::error::Error;
+use std::ffi::OsStr;
 use std::fmt::Debug;
 use std::ops::RangeBounds;
-use std::process::ExitCode;
+use std::path::Path;
+use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
+
+use serde::de::DeserializeOwned;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Benchmark = fn() -> Outcome;
@@ -30,6 +35,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     #[cfg(target_os = "linux")]
     ("render", render::run),
     ("isolation", isolation::run),
+    ("analysis", analysis::run),
     #[cfg(all(target_os = "linux", feature = "gui"))]
     ("overhead", overhead::run),
 ];
@@ -51,6 +57,17 @@ impl Targets {
     fn outcome(self) -> Outcome {
         if self.missed.is_empty() { Ok(()) } else { Err(format!("missed: {}", self.missed.join("; ")).into()) }
     }
+}
+
+/// Runs one of the peers' scripts beside this file, and reads the JSON that it prints last.
+fn python<T: DeserializeOwned>(script: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Outcome<T> {
+    let mut command = Command::new(std::env::var_os("ISOCONE_PYTHON").unwrap_or("python3".into()));
+    command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/figures").join(script)).args(arguments);
+    // A kernel forced on OpenBLAS would slow the peers.
+    command.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE").env("OPENBLAS_NUM_THREADS", "1");
+    let printed = String::from_utf8(command.stderr(Stdio::inherit()).output()?.stdout)?;
+    let answer = printed.lines().rev().find_map(|line| serde_json::from_str(line).ok());
+    Ok(answer.ok_or(format!("{script} did not run: ISOCONE_PYTHON needs the packages of .ci/requirements*.txt"))?)
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

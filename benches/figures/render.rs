@@ -4,17 +4,16 @@ use std::fs::{self, File};
 use std::hint::black_box;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use isocone::colour::{Contrast, Observer};
 use isocone::exchange::npy;
 use isocone::profile::Profile;
 use isocone::stimulus::{Delivery, Palette, Place, Renderer};
 use rand::{RngExt, SeedableRng};
-use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::{Outcome, Targets, median, milliseconds};
+use crate::{Outcome, Targets, median, milliseconds, python};
 
 const PROFILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/profiles/simulated-crt.ron");
 const PROGRAM: &str = env!("CARGO_BIN_EXE_isocone");
@@ -34,7 +33,7 @@ pub fn run() -> Outcome {
         file.write_all(&npy::header::<f32>(&[frames, height, width, 3]))?;
         (0..frames).try_for_each(|_| file.write_all(bytemuck::cast_slice(frame.as_flattened())))?;
         file.sync_all()?;
-        let [peer_frame, peer_file]: [f64; 2] = python(&[&display, &input, &output, &RUNS.to_string()])?;
+        let [peer_frame, peer_file]: [f64; 2] = python("render.py", [&display, &input, &output, &RUNS.to_string()])?;
         let peer_codes = fs::read(&output)?;
 
         let arguments = ["render", PROFILE, &input, "--output", &output];
@@ -48,7 +47,7 @@ pub fn run() -> Outcome {
         let (own_file, own_codes) = (median(times), fs::read(&output)?);
         let pairs = own_codes.iter().rev().zip(peer_codes.iter().rev()).take(3 * frame.len());
         assert!(pairs.map(|(own, peer)| own.abs_diff(*peer)).all(|gap| gap <= 1), "numpy gave other codes");
-        let peak: f64 = python(&[&["memory", PROGRAM][..], &arguments, &["--force"]].concat())?;
+        let peak: f64 = python("render.py", [&["memory", PROGRAM][..], &arguments, &["--force"]].concat())?;
         peaks.push(peak);
         println!(
             "{frames} of {width}×{height}, file to file: {own_file:.1} ms in {peak:.0} MB; numpy {peer_file:.1} ms"
@@ -99,11 +98,4 @@ fn describe(palette: &Palette) -> serde_json::Value {
         "background": palette.background_intensities(),
         "tables": ([0, 1, 2].map(|gun| codes.iter().map(|codes| codes[gun]).collect::<Vec<_>>())),
     })
-}
-
-fn python<T: DeserializeOwned>(arguments: &[&str]) -> Outcome<T> {
-    let mut command = Command::new(std::env::var_os("ISOCONE_PYTHON").unwrap_or("python3".into()));
-    command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/figures/render.py")).args(arguments);
-    let answer = command.stderr(Stdio::inherit()).output()?.stdout;
-    Ok(serde_json::from_slice(&answer).map_err(|_| "the peer did not run: ISOCONE_PYTHON needs numpy")?)
 }

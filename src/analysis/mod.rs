@@ -36,5 +36,8 @@ fn check_numbers(input: &'static str, values: &[f64], most: usize) -> Result<(),
         return Ok(());
     }
     let at = values.iter().position(|value| !is_sound(value)).unwrap_or(0);
-    Err(BadInput::new(input, format!("number {} is {:e}, and must be finite and below {LARGEST:e}", at + 1, values[at])))
+    Err(BadInput::new(
+        input,
+        format!("number {} is {:e}, and must be finite and below {LARGEST:e}", at + 1, values[at]),
+    ))
 }

@@ -28,7 +28,8 @@ pub struct Options {
 pub fn run(options: Options, printer: Printer) -> Outcome {
     let (profile, observer) = (options.source.load()?, options.source.observer()?);
     let Export { bytes, warnings } = options.format.export(&profile, &observer)?;
-    let (fields, text) = (json!({ "output": options.output.to_string_lossy() }), format!("saved {}", options.output.display()));
+    let (fields, text) =
+        (json!({ "output": options.output.to_string_lossy() }), format!("saved {}", options.output.display()));
     Destination { path: options.output, replace: options.force }.write(&bytes)?;
     printer.print(with_source(&profile, &observer, fields), &text, &warnings)
 }

@@ -11,6 +11,8 @@ use super::show::{ProfileOptions, source_line, with_source};
 use super::{Outcome, values};
 use crate::colour::Contrast;
 use crate::exchange::stimulus_list::StimulusList;
+use crate::exchange::{Provenance, Sheet};
+use crate::files::Destination;
 use crate::profile::Profile;
 use crate::stimulus::aberration::{Aberration, FREQUENCIES};
 use crate::stimulus::physiology::{PUPILS_MM, Physiology, Pupil};
@@ -51,7 +53,7 @@ pub struct Options {
     spatial_frequency: Option<f64>,
     /// The pupil's diameter [default: estimated from the background]
     #[arg(long, value_name = "MM", value_parser = values::number(PUPILS_MM), help_heading = "Eye")]
-    pupil: Option<f64>,
+    pub pupil: Option<f64>,
 }
 
 /// The stimuli that the options ask for: a list, a step, or a modulation's two poles.
@@ -91,7 +93,7 @@ impl Options {
     }
 
     /// Prints an answer. `verified` is empty, or has what the meter saw of each stimulus.
-    pub fn print(&self, profile: &Profile, answer: &Answer, verified: &[Verified], printer: Printer) -> Outcome {
+    fn print(&self, profile: &Profile, answer: &Answer, verified: &[Verified], printer: Printer) -> Outcome {
         let Answer { palette, stimuli, warnings } = answer;
         let mut each =
             stimuli.iter().enumerate().map(|(at, stimulus)| stimulus_fields(palette, stimulus, verified.get(at)));
@@ -178,7 +180,41 @@ fn stimulus_fields(palette: &Palette, stimulus: &Stimulus, verified: Option<&Ver
     fields
 }
 
-pub fn run(options: &Options, printer: Printer) -> Outcome {
-    let profile = options.source.load()?;
-    options.print(&profile, &options.answer(&profile)?, &[], printer)
+/// The options of the command itself.
+#[derive(clap::Args)]
+pub struct Saving {
+    /// Also save the codes and contrasts, as .csv, .mat, .npy, .m or .py
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace an existing file
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+impl Saving {
+    fn destination(&self) -> Option<Destination> {
+        self.output.clone().map(|path| Destination { path, replace: self.force })
+    }
+
+    /// Fails now if saving would fail later.
+    pub fn check(&self) -> Outcome {
+        Ok(self.destination().iter().try_for_each(Destination::check)?)
+    }
+
+    /// Prints an answer, and saves it if that was asked for.
+    pub fn finish(&self, profile: &Profile, answer: &Answer, verified: &[Verified], printer: Printer) -> Outcome {
+        if let Some(destination) = self.destination() {
+            let delivery = answer.stimuli.first().map(|stimulus| stimulus.delivery).unwrap_or_default();
+            Sheet::of_stimuli("Stimuli", &answer.stimuli, Provenance::of_codes(profile, &answer.palette, delivery))
+                .write(&destination)?;
+        }
+        self.options.print(profile, answer, verified, printer)
+    }
+}
+
+pub fn run(saving: &Saving, printer: Printer) -> Outcome {
+    let profile = saving.options.source.load()?;
+    saving.finish(&profile, &saving.options.answer(&profile)?, &[], printer)
 }

@@ -15,6 +15,7 @@ use crate::session::Control;
 /// Standard input, read on a thread of its own so that a signal can still stop the run.
 pub struct Keyboard {
     pub control: Control,
+    #[cfg_attr(not(feature = "gui"), expect(dead_code, reason = "only the patch window types into it"))]
     pub keypad: Keypad,
     tables: Receiver<TableChoice>,
 }

@@ -113,7 +113,7 @@ impl MovieOutput {
 #[derive(clap::Args)]
 pub struct SheetOutput {
     /// Save the table, instead of printing it
-    #[arg(long, short, value_name = "OUT.csv|OUT.npy")]
+    #[arg(long, short, value_name = "OUT.csv|mat|npy|m|py")]
     output: Option<PathBuf>,
     /// Replace an existing file
     #[arg(long, requires = "output")]

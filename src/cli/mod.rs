@@ -1,10 +1,12 @@
 //! The command line: one file per command.
 
+mod analyse;
 mod calibrate;
 mod check;
 mod compare;
 #[cfg(unix)]
 mod emulate;
+mod export;
 mod fit;
 mod import;
 mod instruments;
@@ -77,7 +79,7 @@ enum Command {
     /// The light of some codes
     Predict(Box<predict::Options>),
     /// The codes for a cone contrast
-    Isolate(Box<isolate::Options>),
+    Isolate(Box<isolate::Saving>),
     /// Measure a stimulus, and correct it if asked
     Verify(Box<verify::Options>),
     /// The codes of an image or a movie of cone contrast
@@ -88,6 +90,10 @@ enum Command {
     Series(Box<series::Options>),
     /// A lookup table that makes the display linear
     Lut(lut::Options),
+    /// Write a profile for Psychtoolbox, PsychoPy or another tool
+    Export(Box<export::Options>),
+    /// Linear systems, ideal observers, estimation and motion
+    Analyse(Box<analyse::Options>),
     /// Serve an emulated meter on a pseudo-terminal, and print its path
     #[cfg(unix)]
     Emulate(emulate::Arguments),
@@ -132,6 +138,8 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Render(options)) => render::run(&options, printer),
         Some(Command::Pattern(options)) => pattern::run(&options, printer),
         Some(Command::Series(options)) => series::run(&options, printer),
+        Some(Command::Export(options)) => export::run(*options, printer),
+        Some(Command::Analyse(options)) => analyse::run(*options, printer),
         Some(Command::Lut(options)) => lut::run(&options, printer),
         #[cfg(unix)]
         Some(Command::Emulate(arguments)) => emulate::run(&arguments, printer),

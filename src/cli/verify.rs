@@ -18,15 +18,16 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     #[command(flatten)]
-    isolate: isolate::Options,
+    isolate: isolate::Saving,
     #[command(flatten)]
     meter: MeterOptions,
 }
 
 pub fn run(options: Options, printer: Printer) -> Outcome {
-    let profile = Arc::new(options.isolate.source.load()?);
-    let mut answer = options.isolate.answer(&profile)?;
-    let log = options.log.unwrap_or_else(|| Verify::log_for(&options.isolate.source.profile));
+    let profile = Arc::new(options.isolate.options.source.load()?);
+    let mut answer = options.isolate.options.answer(&profile)?;
+    options.isolate.check()?;
+    let log = options.log.unwrap_or_else(|| Verify::log_for(&options.isolate.options.source.profile));
     let job = Verify {
         warm_up: options.meter.warm_up().unwrap_or_default(),
         ..Verify::new(&answer.palette, answer.stimuli.clone(), options.refine, log.clone())
@@ -42,5 +43,5 @@ pub fn run(options: Options, printer: Printer) -> Outcome {
             answer.warnings.push(note.clone());
         }
     }
-    options.isolate.print(&profile, &answer, &verified, printer)
+    options.isolate.finish(&profile, &answer, &verified, printer)
 }

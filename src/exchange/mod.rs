@@ -1,13 +1,16 @@
 //! Other tools' files and plain tables: one file per format.
 
 pub mod import;
+pub mod export;
 pub mod mat;
 pub mod movie;
 pub mod npy;
+pub mod numbers;
 pub mod png;
 mod provenance;
 pub mod report;
 mod sheet;
+mod snippet;
 pub mod stimulus_list;
 pub mod svg;
 pub mod table;

@@ -17,10 +17,19 @@ pub fn parse(text: &str) -> Result<Image, String> {
     let text = text.trim().replace('−', "-");
     let rows: Vec<Vec<f64>> = match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         Some(inside) => {
-            let rows = inside.split([';', '\n', ']']).map(|row| row.trim_matches(|mark: char| mark.is_whitespace() || "[,".contains(mark)));
-            rows.filter(|row| !row.is_empty()).map(|row| numbers(row.split([',', ' ', '\t']))).collect::<Result<_, _>>()?
+            let rows = inside
+                .split([';', '\n', ']'])
+                .map(|row| row.trim_matches(|mark: char| mark.is_whitespace() || "[,".contains(mark)));
+            rows.filter(|row| !row.is_empty())
+                .map(|row| numbers(row.split([',', ' ', '\t'])))
+                .collect::<Result<_, _>>()?
         }
-        None if text.contains(['\n', '\r']) => return from_table(&Table::parse(&text).map_err(|error| error.to_string())?),
+        None if text.contains(['\n', '\r']) => {
+            return from_table(&Table::parse(&text).map_err(|error| error.to_string())?);
+        }
+        None if text.replace(' ', "").contains(",,") || text.replace(' ', "").contains(";;") => {
+            return Err("a number is missing between two separators".into());
+        }
         // Among other separators, a comma with no space after it is a decimal comma.
         None if text.contains([';', '\t']) || (text.contains(' ') && !text.contains(", ") && !text.contains('.')) => {
             vec![numbers(text.split([';', '\t', ' ']))?]
@@ -88,9 +97,14 @@ fn grey_png(bytes: &[u8]) -> Result<Image, String> {
     let frame = reader.next_frame(&mut pixels).map_err(|error| error.to_string())?;
     let (bytes, channels) = (frame.bit_depth as usize / 8, frame.color_type.samples());
     let colours = if channels < 3 { 1 } else { 3 };
-    let sample = |sample: &[u8]| sample.iter().fold(0.0, |value, &byte| value * 256.0 + f64::from(byte)) / (256_f64.powi(bytes as i32) - 1.0);
+    let sample = |sample: &[u8]| {
+        sample.iter().fold(0.0, |value, &byte| value * 256.0 + f64::from(byte)) / (256_f64.powi(bytes as i32) - 1.0)
+    };
     let grey = |pixel: &[u8]| pixel.chunks(bytes).take(colours).map(sample).sum::<f64>() / colours as f64;
-    Ok(Image { width: frame.width as usize, values: pixels[..frame.buffer_size()].chunks(bytes * channels).map(grey).collect() })
+    Ok(Image {
+        width: frame.width as usize,
+        values: pixels[..frame.buffer_size()].chunks(bytes * channels).map(grey).collect(),
+    })
 }
 
 /// The numbers of a single row or column.
@@ -111,6 +125,8 @@ pub fn spectrum(numbers: &Image) -> Result<Spectrum, String> {
     let (start, step) = (rows[0][0], (rows[rows.len() - 1][0] - rows[0][0]) / (rows.len() - 1) as f64);
     match rows.iter().zip(0..).find(|(row, at)| (row[0] - start - step * f64::from(*at)).abs() > 0.15 * step) {
         Some((row, _)) => Err(format!("the wavelengths must be evenly spaced, and {} nm is not", row[0])),
-        None => Spectrum::per_nm(start, step, rows.iter().map(|row| row[1]).collect()).map_err(|error| error.to_string()),
+        None => {
+            Spectrum::per_nm(start, step, rows.iter().map(|row| row[1]).collect()).map_err(|error| error.to_string())
+        }
     }
 }

@@ -18,9 +18,13 @@ pub struct Provenance {
 }
 
 impl Provenance {
+    /// That of numbers which rest on no profile.
+    pub fn bare() -> Self {
+        Self { facts: Vec::new(), labels: Vec::new() }.with("software", concat!("isocone ", env!("CARGO_PKG_VERSION")))
+    }
+
     pub fn of(profile: &Profile) -> Self {
-        Self { facts: Vec::new(), labels: profile.labels() }
-            .with("software", concat!("isocone ", env!("CARGO_PKG_VERSION")))
+        Self { labels: profile.labels(), ..Self::bare() }
             .with("origin", caption(profile))
             .with("mode", &profile.conditions.mode)
             .with("video_table", &profile.conditions.mode.video_table)

@@ -1,5 +1,7 @@
 //! Lists and tables of numbers, in whichever format a file's name asks for.
 
+use super::mat::Variable;
+use super::snippet::identifier;
 use super::{ExportError, Provenance, extension, npy};
 use crate::colour::Contrast;
 use crate::display::Gun;
@@ -7,9 +9,10 @@ use crate::files::{Batch, Destination};
 use crate::profile::Profile;
 use crate::screen::VideoTable;
 use crate::stimulus::{Delivery, Palette, Series, SeriesError, Stimulus, linearising_table};
+use crate::view::analysis::Findings;
 use crate::view::{Table, inert};
 
-/// Named columns of numbers, all of one length, and where they come from.
+/// Named columns of numbers, and where they come from.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sheet {
     pub title: String,
@@ -18,6 +21,15 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    pub const FORMATS: &str = ".csv, .mat, .npy, .m or .py";
+
+    /// An analysis's numbers in full.
+    pub fn of_findings(findings: &Findings, provenance: Provenance) -> Self {
+        let mut provenance = provenance.with("result", &findings.headline);
+        provenance.labels.extend_from_slice(&findings.warnings);
+        Self { title: "Analysis".into(), columns: findings.columns(), provenance }
+    }
+
     /// A row per stimulus: its codes, which with dither or noisy-bit are means, and its contrasts.
     pub fn of_stimuli(title: &str, stimuli: &[Stimulus], provenance: Provenance) -> Self {
         let each = |triplet: fn(&Stimulus) -> [f64; 3]| stimuli.iter().map(triplet).collect::<Vec<_>>();
@@ -71,9 +83,11 @@ impl Sheet {
         self.columns.iter().map(|(name, _)| &name[..]).collect()
     }
 
+    /// Where a column is shorter than others, it is filled with NaN.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Vec<f64>> {
-        let count = self.columns.first().map_or(0, |(_, values)| values.len());
-        (0..count).map(|row| self.columns.iter().map(|(_, values)| values[row]).collect())
+        let count = self.columns.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
+        (0..count)
+            .map(|row| self.columns.iter().map(|(_, values)| values.get(row).copied().unwrap_or(f64::NAN)).collect())
     }
 
     /// For reading, with rows counted from 0.
@@ -91,7 +105,18 @@ impl Sheet {
     pub fn write(&self, destination: &Destination) -> Result<(), ExportError> {
         let provenance = self.provenance.clone().with("title", &self.title);
         match &extension(&destination.path)[..] {
-            "csv" => Ok(destination.write(self.csv(&provenance).as_bytes())?),
+            "csv" => Ok(destination.write(self.to_csv().as_bytes())?),
+            "m" => Ok(destination.write(self.to_matlab().as_bytes())?),
+            "py" => Ok(destination.write(self.to_python().as_bytes())?),
+            "mat" => {
+                let columns = self
+                    .columns
+                    .iter()
+                    .map(|(name, values)| (identifier(name), Variable::Matrix(vec![values.clone()])));
+                let about = provenance.entries().map(|(name, text)| Variable::text(format!("{name}: {text}")));
+                let fields = columns.chain([("about".into(), Variable::Cell(about.collect()))]);
+                Ok(destination.write(&Variable::Struct(fields.collect()).to_file("isocone"))?)
+            }
             "npy" => {
                 let mut bytes = npy::header::<f64>(&[self.rows().len(), self.columns.len()]);
                 bytes.extend(self.rows().flatten().flat_map(f64::to_ne_bytes));
@@ -100,15 +125,21 @@ impl Sheet {
                 provenance.with("columns", self.names().join(",")).write_beside(destination, &batch)?;
                 Ok(batch.commit()?)
             }
-            _ => Err(ExportError::Format { path: destination.path.clone(), known: ".csv or .npy" }),
+            _ => Err(ExportError::Format { path: destination.path.clone(), known: Self::FORMATS }),
         }
     }
 
-    fn csv(&self, provenance: &Provenance) -> String {
+    pub fn to_csv(&self) -> String {
+        let provenance = self.provenance.clone().with("title", &self.title);
         // A spreadsheet splits comments into cells too.
         let cells = |text: String| text.split_inclusive([',', ';']).map(inert_cell).collect::<String>();
         let comments = provenance.entries().map(|(name, text)| cells(format!("# {name}: {text}")));
-        let rows = self.rows().map(|row| row.iter().map(f64::to_string).collect::<Vec<_>>().join(","));
+        let rows = self.rows().map(|row| {
+            row.iter()
+                .map(|value| if value.is_nan() { String::new() } else { value.to_string() })
+                .collect::<Vec<_>>()
+                .join(",")
+        });
         comments.chain([self.names().join(",")]).chain(rows).map(|line| line + "\n").collect()
     }
 }

@@ -49,7 +49,9 @@ pub fn render(chart: &Chart, note: &str) -> String {
         let sample = match series.stroke {
             Stroke::Markers | Stroke::Crosses => vec![[x + 13.0, y]],
             Stroke::Line | Stroke::Thin => vec![[x, y], [x + 26.0, y]],
-            Stroke::Band(_) => vec![[x, y - 5.0], [x + 26.0, y - 5.0], [x + 26.0, y + 5.0], [x, y + 5.0]],
+            Stroke::Band(_) | Stroke::Area => {
+                vec![[x, y - 5.0], [x + 26.0, y - 5.0], [x + 26.0, y + 5.0], [x, y + 5.0]]
+            }
         };
         draw(&mut svg, series, &sample);
     }
@@ -83,7 +85,7 @@ fn draw(svg: &mut String, series: &Series, points: &[[f64; 2]]) {
     let (path, style) = match series.stroke {
         Stroke::Line => (joined(), line(1.8)),
         Stroke::Thin => (joined(), line(0.9)),
-        Stroke::Band(_) => (joined(), format!(r#"fill="{colour}" opacity="0.18""#)),
+        Stroke::Band(_) | Stroke::Area => (joined(), format!(r#"fill="{colour}" opacity="0.18""#)),
         Stroke::Crosses => (each("m-4 -4l8 8m0 -8l-8 8"), format!(r#"stroke="{colour}" stroke-width="1.6""#)),
         Stroke::Markers => {
             let shape = match series.ink {

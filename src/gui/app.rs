@@ -28,6 +28,10 @@ impl App {
         ui.add_space(GAP);
         ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
             for (tab, _) in &self.views {
+                if *tab == Tab::Linear {
+                    ui.add_space(GAP);
+                    ui.label(RichText::new("ANALYSIS").small().weak());
+                }
                 let button = Button::selectable(self.workspace.tab == *tab, tab.title()).min_size([0.0, 28.0].into());
                 if ui.add(button).clicked() {
                     self.workspace.tab = *tab;

@@ -20,6 +20,8 @@ pub struct Prompt {
     is_saving: bool,
     suggestions: Vec<PathBuf>,
     action: Action,
+    /// Shown below the path.
+    extra: Box<dyn FnMut(&mut Ui)>,
     error: Option<String>,
     is_new: bool,
     /// Whether the file is there once the action has returned.
@@ -46,6 +48,7 @@ impl Prompt {
             is_saving: false,
             suggestions,
             action: Box::new(move |chosen, workspace| action(&chosen.path, workspace)),
+            extra: Box::new(|_| {}),
             error: None,
             is_new: true,
             finishes: true,
@@ -69,6 +72,12 @@ impl Prompt {
     /// For an action that only starts the saving, and tells of its end itself.
     pub fn only_starting(self) -> Self {
         Self { finishes: false, ..self }
+    }
+
+    /// Adds something to say or to do below the path.
+    #[must_use]
+    pub fn with(self, extra: impl FnMut(&mut Ui) + 'static) -> Self {
+        Self { extra: Box::new(extra), ..self }
     }
 
     /// Shows the workspace's prompt, if it has one.
@@ -102,6 +111,7 @@ impl Prompt {
                 (self.path, chosen) = (path.display().to_string(), true);
             }
         });
+        (self.extra)(ui);
         let path = typed_path(&self.path, &self.folder);
         let replace = self.is_saving && path.is_file();
         if replace {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Tab;
@@ -10,6 +11,7 @@ use super::prompt::Prompt;
 use super::request::Request;
 use super::station::Station;
 use crate::colour::Observer;
+use crate::exchange::Sheet;
 use crate::files::{Destination, FileError};
 use crate::profile::folder::slug;
 use crate::profile::{Profile, ProfileError};
@@ -96,6 +98,25 @@ impl Workspace {
                 Some("ron"),
                 |path, workspace| Ok(workspace.open(path)?),
             ));
+    }
+
+    /// Asks where to save some numbers, and offers them as code to paste.
+    pub(super) fn ask_to_save_sheet(&mut self, sheet: Sheet) {
+        let (suggested, sheet) = (self.folder.join(slug(&sheet.title) + ".csv"), Rc::new(sheet));
+        let saved = Rc::clone(&sheet);
+        let prompt = Prompt::save(&sheet.title, &suggested, move |destination, _| Ok(saved.write(destination)?));
+        self.prompt = Some(prompt.with(move |ui| {
+            ui.horizontal(|ui| {
+                ui.weak(format!("End the name in {}.", Sheet::FORMATS));
+                for (name, code) in
+                    [("Copy as MATLAB", Sheet::to_matlab as fn(&Sheet) -> String), ("Copy as Python", Sheet::to_python)]
+                {
+                    if ui.button(name).clicked() {
+                        ui.ctx().copy_text(code(&sheet));
+                    }
+                }
+            });
+        }));
     }
 
     /// Asks where to save `bytes`, suggesting a name made from `title`.

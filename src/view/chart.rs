@@ -53,6 +53,8 @@ pub enum Stroke {
     Crosses,
     /// A shaded area that reaches this far above and below each point.
     Band(Vec<f64>),
+    /// A shaded convex polygon.
+    Area,
 }
 
 /// Series of one name share an entry in the legend.

@@ -1,5 +1,6 @@
 //! Results as tables and charts. The terminal, the window and files all draw these.
 
+pub mod analysis;
 mod chart;
 pub mod checks;
 pub mod daily;

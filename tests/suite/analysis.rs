@@ -25,13 +25,18 @@ fn the_chapters_system() {
     assert_eq!([0, 1, 2, 3, 4, 5].map(|column| system.entry(0, column)), [0.2, 0.6, 0.3, 0.0, 0.0, 0.1]);
     assert_eq!(system.convolve(&[0.0, 0.0, 0.0, 1.0, 0.0, 0.0]).unwrap(), [0.0, 0.3, 0.6, 0.2, 0.1, 0.0]);
     assert_near(&system.gain_and_phase().0, &[1.2, 0.8, 0.3464, 0.2], 5e-5);
-    assert_near(&System::new(&[0.0, 1.0], 8).unwrap().gain_and_phase().1[..3], &[0.0, -45_f64.to_radians(), -90_f64.to_radians()], 1e-12);
+    assert_near(
+        &System::new(&[0.0, 1.0], 8).unwrap().gain_and_phase().1[..3],
+        &[0.0, -45_f64.to_radians(), -90_f64.to_radians()],
+        1e-12,
+    );
 }
 
 #[test]
 fn the_eyes_transfer_is_its_linespread_on_a_grating() {
     assert_near(&[linespread(0.0), linespread(1.0)], &[1.0, 0.47 * (-3.3_f64).exp() + 0.53 * (-0.93_f64).exp()], 1e-12);
-    let kernel = from_lag_zero(&isocone::analysis::linear::optics::sampled(1200, |step| linespread(step / 60.0)), 1200, 3600);
+    let kernel =
+        from_lag_zero(&isocone::analysis::linear::optics::sampled(1200, |step| linespread(step / 60.0)), 1200, 3600);
     let gain = System::new(&kernel, 3600).unwrap().gain_and_phase().0;
     assert_near(&[gain[5], gain[30]], &[eye_transfer(5.0), eye_transfer(30.0)], 1e-4);
 }
@@ -80,7 +85,7 @@ proptest! {
     }
 
     #[test]
-    fn estimates_agree_with_the_textbook_formulas(sensors in 1_usize..40, unknowns in 1_usize..24, smoothness in 0.0..1.0) {
+    fn estimates_agree_with_the_textbook_formulas(sensors in 1_usize..40, unknowns in 1_usize..24, smoothness in 0.01..1.0_f64) {
         let (matrix, responses) = (Image { width: unknowns, values: noise(sensors * unknowns, 1.3) }, noise(sensors, 2.1));
         let sds: Vec<f64> = noise(sensors, 0.4).iter().map(|value| value + 1.5).collect();
         let a = DMatrix::from_fn(sensors, unknowns, |row, column| matrix.at(column, row) / sds[row]);
@@ -92,7 +97,7 @@ proptest! {
         prop_assert_eq!(plain.null_space.height(), unknowns.saturating_sub(sensors));
         prop_assert!(plain.null_space.rows().all(|row| (&a * DVector::from_column_slice(row)).norm() < 1e-9));
 
-        let prior = DMatrix::from_fn(unknowns, unknowns, |i, j| 4.0 * (-0.5 * (i.abs_diff(j) as f64 / smoothness).powi(2)).exp());
+        let prior = DMatrix::from_fn(unknowns, unknowns, |i: usize, j| 4.0 * (-0.5 * (i.abs_diff(j) as f64 / smoothness).powi(2)).exp());
         let posterior = (a.transpose() * &a + prior.try_inverse().unwrap()).try_inverse().unwrap();
         let mean = DVector::repeat(unknowns, 0.3);
         let believed = Problem { prior: Some(Prior { mean: vec![0.3], sd: vec![2.0], smoothness }), ..problem }.solve().unwrap();
@@ -106,8 +111,21 @@ fn pairs_tell_which_property_fails() {
     let (first, second, kernel) = (noise(16, 0.5), noise(16, 1.7), [0.5, 0.3, -0.1]);
     let sum: Vec<f64> = first.iter().zip(&second).map(|(a, b)| a + b).collect();
     let of = |inputs: &[&[f64]], bend: fn(usize, f64) -> f64| {
-        let through = |input: &&[f64]| System::new(&kernel, 16).unwrap().convolve(input).unwrap().into_iter().enumerate().map(move |(at, value)| bend(at, value));
-        identify(&Image { width: 16, values: inputs.concat() }, &Image { width: 16, values: inputs.iter().flat_map(through).collect() }, 0.05).unwrap()
+        let through = |input: &&[f64]| {
+            System::new(&kernel, 16)
+                .unwrap()
+                .convolve(input)
+                .unwrap()
+                .into_iter()
+                .enumerate()
+                .map(move |(at, value)| bend(at, value))
+        };
+        identify(
+            &Image { width: 16, values: inputs.concat() },
+            &Image { width: 16, values: inputs.iter().flat_map(through).collect() },
+            0.05,
+        )
+        .unwrap()
     };
     let all: [&[f64]; 3] = [&first, &second, &sum];
     let sound = of(&all, |_, value| value);
@@ -135,10 +153,21 @@ fn the_chapters_classifiers() {
 /// Splitting receptors into many of nearly the same weight cannot change the answer, but takes it past enumeration.
 #[test]
 fn the_integral_agrees_with_enumeration_within_its_stated_error() {
-    for (a, b, prior) in [([10.0, 20.0, 10.0], [14.0, 12.0, 13.0], 0.5), ([0.3, 0.1, 2.0], [0.2, 0.4, 1.0], 0.3), ([4e6, 2e6, 1e6], [4.002e6, 1.999e6, 1.001e6], 0.6)] {
+    for (a, b, prior) in [
+        ([10.0, 20.0, 10.0], [14.0, 12.0, 13.0], 0.5),
+        ([0.3, 0.1, 2.0], [0.2, 0.4, 1.0], 0.3),
+        ([4e6, 2e6, 1e6], [4.002e6, 1.999e6, 1.001e6], 0.6),
+    ] {
         let whole = Classifier::new(&a, &b, prior).unwrap().accuracy();
         for parts in [8, 30_000] {
-            let split = |means: [f64; 3], jitter: f64| means.iter().flat_map(|mean| noise(parts, 0.8).into_iter().map(move |wobble| mean / parts as f64 * (1.0 + jitter * wobble))).collect::<Vec<_>>();
+            let split = |means: [f64; 3], jitter: f64| {
+                means
+                    .iter()
+                    .flat_map(|mean| {
+                        noise(parts, 0.8).into_iter().map(move |wobble| mean / parts as f64 * (1.0 + jitter * wobble))
+                    })
+                    .collect::<Vec<_>>()
+            };
             let many = Classifier::new(&split(a, 1e-9), &split(b, 0.0), prior).unwrap().accuracy();
             let allowed = many.error.unwrap_or(1e-6) + whole.error.unwrap_or(1e-6);
             assert!(allowed < 1e-3, "{allowed}");
@@ -150,18 +179,24 @@ fn the_integral_agrees_with_enumeration_within_its_stated_error() {
 #[test]
 fn geislers_laws_come_out_of_the_computation() {
     let mosaic = Mosaic::default();
-    let [resolution, displacement] = [Task::Resolution, Task::Displacement].map(|task| exponent(&mosaic.thresholds(task)).unwrap());
+    let [resolution, displacement] =
+        [Task::Resolution, Task::Displacement].map(|task| exponent(&mosaic.thresholds(task)).unwrap());
     assert_near(&[displacement], &[-0.5], 0.005);
     assert_near(&[resolution], &[-0.25], 0.01);
     let [one, two] = mosaic.means(Task::Resolution, 30.0, 1000.0);
     let (observer, middle) = (Classifier::new(&one, &two, 0.5).unwrap(), one.len() / 2);
-    assert!(observer.weights()[middle] > 0.0 && observer.weights()[middle - 3] < 0.0 && observer.weights()[middle + 3] < 0.0);
+    assert!(
+        observer.weights()[middle] > 0.0
+            && observer.weights()[middle - 3] < 0.0
+            && observer.weights()[middle + 3] < 0.0
+    );
 }
 
 #[test]
 fn the_chapters_error_ellipses() {
     for (degrees, axes) in [(90.0_f64, [1.0, 1.0]), (10.0, [8.1131, 0.7098])] {
-        let sensors = Image { width: 2, values: vec![1.0, 0.0, degrees.to_radians().cos(), degrees.to_radians().sin()] };
+        let sensors =
+            Image { width: 2, values: vec![1.0, 0.0, degrees.to_radians().cos(), degrees.to_radians().sin()] };
         let ellipse = Problem::new(&sensors, &[0.0; 2]).solve().unwrap().ellipse().unwrap();
         assert_near(&ellipse.map(|[x, y]| x.hypot(y)), &axes, 5e-5);
     }
@@ -169,7 +204,16 @@ fn the_chapters_error_ellipses() {
 
 #[test]
 fn numbers_are_read_as_people_type_them() {
-    for text in ["1.5,-2,3", "1.5, -2, 3", "1.5 −2 3", "1,5; -2; 3", "1,5 -2 3", "1,5\t-2\t3", "[1.5 -2 3]", "weight\n1.5\n-2\n3"] {
+    for text in [
+        "1.5,-2,3",
+        "1.5, -2, 3",
+        "1.5 −2 3",
+        "1,5; -2; 3",
+        "1,5 -2 3",
+        "1,5\t-2\t3",
+        "[1.5 -2 3]",
+        "weight\n1.5\n-2\n3",
+    ] {
         assert_eq!(parse(text).unwrap().values, [1.5, -2.0, 3.0], "{text}");
     }
     for text in ["1,0\n0,1\n1,1", "[1 0; 0 1; 1 1]", "[[1, 0], [0, 1], [1, 1]]", "x;y\n1;0\n0;1\n1;1\n"] {
@@ -201,7 +245,9 @@ fn the_commands() {
     lab.json("calibrate --instrument sim --plan quick --output p.ron");
     let grating = lab.json("analyse grating p.ron --contrast 0.5");
     assert!(numbers(&grating["corrected"])[1] < 0.002 && numbers(&grating["uncorrected"])[1] > 0.02);
-    let leak = |options: &str| lab.json(&format!("analyse information p.ron --contrast 0,0,0.5 {options}"))["leak_d_prime"].as_f64().unwrap();
+    let leak = |options: &str| {
+        lab.json(&format!("analyse information p.ron --contrast 0,0,0.5 {options}"))["leak_d_prime"].as_f64().unwrap()
+    };
     assert!(leak("--round") > 3.0 * leak("--dither 16"));
     assert_near(&[leak("--round --duration 0.8") / leak("--round")], &[2.0], 1e-6);
     assert_near(&numbers(&lab.json("analyse metamer p.ron --other ss2")["mismatch"]), &[0.0; 3], 1e-9);

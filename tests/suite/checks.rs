@@ -172,14 +172,24 @@ fn the_real_viewsonic_adds_up_but_depends_on_its_surround() {
     }
     let check = |readings: &[Reading], assumption| -> Check {
         let checks = calibrate(readings, &Phosphors::default()).unwrap().checks;
-        checks.into_iter().find(|check| check.assumption == assumption).inspect(|check| println!("{}", check.finding)).unwrap()
+        checks
+            .into_iter()
+            .find(|check| check.assumption == assumption)
+            .inspect(|check| println!("{}", check.finding))
+            .unwrap()
     };
     // The published 1.42% is that of the greys. One coloured mixture is a little further off.
     assert_near(&[check(&readings, Assumption::PhosphorIndependence).figure], &[0.0166], 0.0002);
-    readings.retain(|reading| reading.purpose != Purpose::Mixture || reading.patch.levels == Levels::grey(reading.patch.levels.0[0]));
-    let (greys, surround) = (check(&readings, Assumption::PhosphorIndependence), check(&readings, Assumption::SpatialIndependence));
+    readings.retain(|reading| {
+        reading.purpose != Purpose::Mixture || reading.patch.levels == Levels::grey(reading.patch.levels.0[0])
+    });
+    let (greys, surround) =
+        (check(&readings, Assumption::PhosphorIndependence), check(&readings, Assumption::SpatialIndependence));
     assert_near(&[greys.figure], &[0.0142], 0.0002);
-    assert_eq!((greys.verdict, surround.verdict, &*surround.plot[0].name), (Verdict::Pass, Verdict::Fail, "255,255,255"));
+    assert_eq!(
+        (greys.verdict, surround.verdict, &*surround.plot[0].name),
+        (Verdict::Pass, Verdict::Fail, "255,255,255")
+    );
     let white = || surround.plot[0].points.iter().map(|point| 1.0 + point[1] / 100.0);
     assert_near(&[white().fold(0.0, f64::max) / white().fold(2.0, f64::min)], &[76.0 / 51.0], 0.02);
 }

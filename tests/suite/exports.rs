@@ -11,8 +11,15 @@ use serde_json::Value;
 use crate::support::lab::{Lab, assert_near, numbers};
 
 const NAME: &str = "büro\"');error('x')%\n=1+1";
-const FILES: [(&str, &str); 7] =
-    [("ptb", "ptb.mat"), ("psychopy", "psychopy.json"), ("iset", "iset.mat"), ("csv", "table.csv"), ("json", "all.json"), ("cal", "linear.cal"), ("icc", "display.icc")];
+const FILES: [(&str, &str); 7] = [
+    ("ptb", "ptb.mat"),
+    ("psychopy", "psychopy.json"),
+    ("iset", "iset.mat"),
+    ("csv", "table.csv"),
+    ("json", "all.json"),
+    ("cal", "linear.cal"),
+    ("icc", "display.icc"),
+];
 
 /// A lab with every export of `p.ron`, and the blue codes of a series.
 fn exported() -> (Lab, Vec<f64>) {
@@ -21,9 +28,12 @@ fn exported() -> (Lab, Vec<f64>) {
     for (format, file) in FILES {
         lab.json(&format!("export p.ron --format {format} --output {file}"));
     }
-    std::fs::write(lab.path("list.csv"), (1..=20).map(|step| format!("0,0,0.{step:02}\n")).collect::<String>()).unwrap();
-    let lists = ["mat", "m", "py"].map(|extension| lab.json(&format!("isolate p.ron --list list.csv --output series.{extension}")));
-    let blue = lists[0]["stimuli"].as_array().unwrap().iter().map(|stimulus| numbers(&stimulus["stimulus"])[2]).collect();
+    std::fs::write(lab.path("list.csv"), (1..=20).map(|step| format!("0,0,0.{step:02}\n")).collect::<String>())
+        .unwrap();
+    let lists = ["mat", "m", "py"]
+        .map(|extension| lab.json(&format!("isolate p.ron --list list.csv --output series.{extension}")));
+    let blue =
+        lists[0]["stimuli"].as_array().unwrap().iter().map(|stimulus| numbers(&stimulus["stimulus"])[2]).collect();
     (lab, blue)
 }
 
@@ -70,7 +80,11 @@ fn psychtoolbox_gives_our_codes() {
         let ours = lab.json(&format!("isolate p.ron --contrast {contrast} --background 170,180,190 --round"));
         assert_near(&numbers(&theirs["codes"][at]), &numbers(&ours["stimulus"]), 1.0);
     }
-    assert_near(&[theirs["white"].as_f64().unwrap()], &[lab.json("show p.ron")["luminance"]["white"].as_f64().unwrap()], 0.05);
+    assert_near(
+        &[theirs["white"].as_f64().unwrap()],
+        &[lab.json("show p.ron")["luminance"]["white"].as_f64().unwrap()],
+        0.05,
+    );
     assert_eq!(numbers(&theirs["series"]), series);
 }
 
@@ -82,8 +96,16 @@ fn scipy_and_psychopy_agree_with_us() {
     let (psychopy, shown) = (&theirs["psychopy"], lab.json("show p.ron"));
     let ours = lab.json("isolate p.ron --contrast 0.1,0,0 --bits 16");
     assert_near(&numbers(&psychopy["intensity"]), &numbers(&ours["intensity"]), 1e-4);
-    assert_near(&numbers(&psychopy["codes"]), &numbers(&ours["stimulus"]).iter().map(|code| code / 257.0).collect::<Vec<_>>(), 0.05);
-    assert_near(&[numbers(&psychopy["ends"]), numbers(&psychopy["grey_ends"])].concat(), &[0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 0.0, 1.0], 1e-9);
+    assert_near(
+        &numbers(&psychopy["codes"]),
+        &numbers(&ours["stimulus"]).iter().map(|code| code / 257.0).collect::<Vec<_>>(),
+        0.05,
+    );
+    assert_near(
+        &[numbers(&psychopy["ends"]), numbers(&psychopy["grey_ends"])].concat(),
+        &[0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 0.0, 1.0],
+        1e-9,
+    );
     assert_near(&numbers(&psychopy["gamma"]), &[2.28, 2.18, 2.35], 0.05);
     assert_near(&numbers(&psychopy["dkl"]), &numbers(&psychopy["own_dkl"]), 0.002);
 
@@ -111,6 +133,10 @@ fn argyll_and_little_cms_agree_with_us() {
         // Little CMS adapts a display's white to D50, so it is held to Argyll's relative figures.
         let relative = last_three(&peer(&lab, "xicclu", &["-v0", "-ir", "-pX", "display.icc"], &drives));
         let codes = levels.map(|level| level.to_string()).join(" ") + "\n";
-        assert_near(&last_three(&peer(&lab, "transicc", &["-n", "-t1", "-idisplay.icc", "-o*XYZ"], &codes)), &relative, 0.02);
+        assert_near(
+            &last_three(&peer(&lab, "transicc", &["-n", "-t1", "-idisplay.icc", "-o*XYZ"], &codes)),
+            &relative,
+            0.02,
+        );
     }
 }

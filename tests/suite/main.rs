@@ -1,6 +1,7 @@
 //! The integration tests, as one binary. Ignored ones need `../shared`, an X server or a peer's
 //! Python package; `.ci/run` runs them all.
 
+mod analysis;
 mod checks;
 mod commands;
 mod conformance;
@@ -8,6 +9,7 @@ mod delivery;
 mod drivers;
 #[cfg(unix)]
 mod emulators;
+mod exports;
 mod faults;
 mod gamma;
 mod import;

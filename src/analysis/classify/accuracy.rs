@@ -84,7 +84,8 @@ fn integrated(pools: &[Pool], [prior_a, prior_b]: [f64; 2]) -> (f64, f64) {
     const STEP: f64 = 0.15;
     /// Products of a pool and a step to spend at most, and at least.
     const WORK: [usize; 2] = [30_000_000, 100_000];
-    let overlap = (prior_a * prior_b).sqrt() * (-0.5 * pools.iter().map(|pool| (pool.a.sqrt() - pool.b.sqrt()).powi(2)).sum::<f64>()).exp();
+    let overlap = (prior_a * prior_b).sqrt()
+        * (-0.5 * pools.iter().map(|pool| (pool.a.sqrt() - pool.b.sqrt()).powi(2)).sum::<f64>()).exp();
     let slope = (prior_a / prior_b).ln() - pools.iter().map(|pool| pool.a - pool.b).sum::<f64>();
     let mut phasors = Phasors::new(pools, STEP);
     let (mut sum, mut steps) = (2.0, 0);
@@ -115,7 +116,10 @@ impl Phasors {
         let angles = || pools.iter().map(|pool| step * pool.weight());
         Self {
             masses: pools.iter().map(|pool| (pool.a * pool.b).sqrt()).collect(),
-            steps: [angles().map(|angle| -2.0 * (angle / 2.0).sin().powi(2)).collect(), angles().map(f64::sin).collect()],
+            steps: [
+                angles().map(|angle| -2.0 * (angle / 2.0).sin().powi(2)).collect(),
+                angles().map(f64::sin).collect(),
+            ],
             values: [vec![0.0; pools.len()], vec![0.0; pools.len()]],
         }
     }
@@ -124,7 +128,9 @@ impl Phasors {
     fn advance(&mut self) -> [f64; 2] {
         let ([real, imaginary], [by_real, by_imaginary]) = (&mut self.values, &self.steps);
         let mut sums = [0.0; 2];
-        for (((x, y), (c, s)), mass) in real.iter_mut().zip(imaginary).zip(by_real.iter().zip(by_imaginary)).zip(&self.masses) {
+        for (((x, y), (c, s)), mass) in
+            real.iter_mut().zip(imaginary).zip(by_real.iter().zip(by_imaginary)).zip(&self.masses)
+        {
             (*x, *y) = (*x + c + *x * c - *y * s, *y + s + *x * s + *y * c);
             sums = [sums[0] + mass * *x, sums[1] + mass * *y];
         }

@@ -1,5 +1,7 @@
 //! Geisler's acuity tasks for the ideal observer: thin lines, blurred by the eye, on a mosaic of cones.
 
+use std::ops::RangeInclusive;
+
 use super::Classifier;
 use crate::analysis::linear::optics::linespread_up_to;
 
@@ -31,6 +33,10 @@ impl Default for Mosaic {
 }
 
 impl Mosaic {
+    pub const SPACINGS: RangeInclusive<f64> = 10.0..=180.0;
+    pub const OFFSETS: RangeInclusive<f64> = 0.001..=REACH;
+    pub const PHOTONS: RangeInclusive<f64> = 1.0..=1e9;
+
     /// Each column's place in arcsec. Every other row is set off by half a cone.
     pub fn columns(self) -> impl Iterator<Item = f64> {
         let reach = (2.0 * REACH / self.spacing) as i32;
@@ -50,7 +56,9 @@ impl Mosaic {
             Task::Displacement => [[-offset / 2.0; 2], [offset / 2.0; 2]],
         };
         let scale = photons / 2.0 / self.columns().map(|x| self.catch(x)).sum::<f64>();
-        lines.map(|[left, right]| self.columns().map(|x| scale * (self.catch(x - left) + self.catch(x - right))).collect())
+        lines.map(|[left, right]| {
+            self.columns().map(|x| scale * (self.catch(x - left) + self.catch(x - right))).collect()
+        })
     }
 
     /// The least offset that reaches [`THRESHOLD`], in arcsec, if any within the mosaic does.

@@ -36,8 +36,14 @@ impl Pool {
 
     fn outcomes(self) -> Vec<Outcome> {
         // Where one mean is zero, all counts above zero say the same.
-        let chance = |count: f64, mean: f64| if self.a.min(self.b) == 0.0 && count > 0.0 { -(-mean).exp_m1() } else { poisson(count, mean) };
-        let outcome = |count: f64| Outcome { log_ratio: self.log_ratio(count), under_a: chance(count, self.a), under_b: chance(count, self.b) };
+        let chance = |count: f64, mean: f64| {
+            if self.a.min(self.b) == 0.0 && count > 0.0 { -(-mean).exp_m1() } else { poisson(count, mean) }
+        };
+        let outcome = |count: f64| Outcome {
+            log_ratio: self.log_ratio(count),
+            under_a: chance(count, self.a),
+            under_b: chance(count, self.b),
+        };
         self.likely_counts().map(|count| outcome(count as f64)).collect()
     }
 }
@@ -68,7 +74,13 @@ impl Evidence {
     /// How often the Bayes rule is right on these outcomes.
     pub fn proportion_correct(&self, prior_a: f64) -> f64 {
         let criterion = ((1.0 - prior_a) / prior_a).ln();
-        let right = |outcome: &Outcome| if outcome.log_ratio > criterion || prior_a == 1.0 { prior_a * outcome.under_a } else { (1.0 - prior_a) * outcome.under_b };
+        let right = |outcome: &Outcome| {
+            if outcome.log_ratio > criterion || prior_a == 1.0 {
+                prior_a * outcome.under_a
+            } else {
+                (1.0 - prior_a) * outcome.under_b
+            }
+        };
         self.0.iter().map(right).sum()
     }
 
@@ -76,7 +88,8 @@ impl Evidence {
     pub fn roc(&self) -> Vec<[f64; 2]> {
         let (mut points, mut rates) = (vec![[0.0; 2]], [0.0; 2]);
         for alike in self.0.chunk_by(|a, b| a.log_ratio == b.log_ratio).rev() {
-            rates = alike.iter().fold(rates, |[wrong, right], outcome| [wrong + outcome.under_b, right + outcome.under_a]);
+            rates =
+                alike.iter().fold(rates, |[wrong, right], outcome| [wrong + outcome.under_b, right + outcome.under_a]);
             if rates[0] + rates[1] > points[points.len() - 1].iter().sum::<f64>() + 0.004 {
                 points.push(rates);
             }
@@ -88,17 +101,19 @@ impl Evidence {
     /// For each of `count` even bins over the likely finite values, its middle and its probability under A and B.
     pub fn histogram(&self, count: usize) -> Vec<Outcome> {
         let finite = || self.0.iter().filter(|outcome| outcome.log_ratio.is_finite());
-        let edge = |outcomes: &mut dyn Iterator<Item = &Outcome>| {
+        let past_the_tail = || {
             let mut passed = 0.0;
-            outcomes.find(|outcome| {
+            move |outcome: &Outcome| {
                 passed += outcome.under_a + outcome.under_b;
-                passed > 1e-3
-            })
-            .map(|outcome| outcome.log_ratio)
+                (passed > 1e-3).then_some(outcome.log_ratio)
+            }
         };
-        let Some((low, high)) = edge(&mut finite()).zip(edge(&mut finite().rev())) else { return Vec::new() };
+        let Some((low, high)) = finite().find_map(past_the_tail()).zip(finite().rev().find_map(past_the_tail())) else {
+            return Vec::new();
+        };
         let width = ((high - low) / (count - 1) as f64).max(1e-12);
-        let mut bins: Vec<Outcome> = (0..count).map(|at| Outcome { log_ratio: low + width * at as f64, under_a: 0.0, under_b: 0.0 }).collect();
+        let mut bins: Vec<Outcome> =
+            (0..count).map(|at| Outcome { log_ratio: low + width * at as f64, under_a: 0.0, under_b: 0.0 }).collect();
         for outcome in finite().filter(|outcome| (low..=high).contains(&outcome.log_ratio)) {
             let bin = &mut bins[(((outcome.log_ratio - low) / width).round() as usize).min(count - 1)];
             (bin.under_a, bin.under_b) = (bin.under_a + outcome.under_a, bin.under_b + outcome.under_b);
@@ -123,10 +138,14 @@ impl Classifier<'_> {
         let (pools, mut random) = (self.pools(Self::SIMULATED_POOLS).0, ChaCha8Rng::seed_from_u64(seed));
         let mut outcomes = Vec::with_capacity(2 * trials);
         for is_a in [true, false] {
-            let counters: Vec<_> = pools.iter().map(|pool| (pool, Poisson::new(if is_a { pool.a } else { pool.b }).ok())).collect();
+            let counters: Vec<_> =
+                pools.iter().map(|pool| (pool, Poisson::new(if is_a { pool.a } else { pool.b }).ok())).collect();
             let [under_a, under_b] = [is_a, !is_a].map(|is_shown| f64::from(is_shown) / trials as f64);
             for _ in 0..trials {
-                let log_ratio = counters.iter().map(|(pool, counter)| pool.log_ratio(counter.map_or(0.0, |counter| random.sample(counter)))).sum();
+                let log_ratio = counters
+                    .iter()
+                    .map(|(pool, counter)| pool.log_ratio(counter.map_or(0.0, |counter| random.sample(counter))))
+                    .sum();
                 outcomes.push(Outcome { log_ratio, under_a, under_b });
             }
         }

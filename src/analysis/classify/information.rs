@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 use std::f64::consts::FRAC_PI_4;
+use std::ops::RangeInclusive;
 
 use super::acuity::THRESHOLD;
 use super::{Accuracy, Classifier};
@@ -21,6 +22,12 @@ pub struct Viewing {
     pub diameter_degrees: f64,
     pub seconds: f64,
     pub cones_per_square_degree: f64,
+}
+
+impl Viewing {
+    pub const DIAMETERS: RangeInclusive<f64> = 0.01..=60.0;
+    pub const DURATIONS: RangeInclusive<f64> = 0.001..=10.0;
+    pub const DENSITIES: RangeInclusive<f64> = 10.0..=30_000.0;
 }
 
 impl Default for Viewing {
@@ -58,14 +65,16 @@ impl Information {
     pub fn of(palette: &Palette, stimulus: &Stimulus, viewing: Viewing) -> Result<Self, BadInput> {
         let pupil = Pupil::new(viewing.pupil_mm, palette);
         let rates = Physiology::of(palette, stimulus.shown, pupil).background.isomerisations;
-        let cones = CONE_SHARES.map(|share| share * viewing.cones_per_square_degree * FRAC_PI_4 * viewing.diameter_degrees.powi(2));
+        let cones = CONE_SHARES
+            .map(|share| share * viewing.cones_per_square_degree * FRAC_PI_4 * viewing.diameter_degrees.powi(2));
         let background: [f64; 3] = from_fn(|cone| rates[cone] * cones[cone] * viewing.seconds);
         let counts = |Contrast(contrast): Contrast, counted: [bool; 3]| -> [f64; 3] {
             from_fn(|cone| background[cone] * if counted[cone] { (1.0 + contrast[cone]).max(0.0) } else { 1.0 })
         };
         let detect = |contrast, counted| {
             let shown = counts(contrast, counted);
-            Classifier::new(&shown, &background, 0.5).map(|observer| Detection { d_prime: observer.d_prime(), accuracy: observer.accuracy() })
+            Classifier::new(&shown, &background, 0.5)
+                .map(|observer| Detection { d_prime: observer.d_prime(), accuracy: observer.accuracy() })
         };
         let alone = |cone: usize| {
             let shown = counts(stimulus.achieved, from_fn(|each| each == cone));
@@ -84,7 +93,11 @@ impl Information {
             all_cones: detect(stimulus.achieved, [true; 3])?,
             threshold: (sensitivity > 0.0).then(|| THRESHOLD * stimulus.asked.pooled() / sensitivity),
             silent,
-            leaks: if silent.contains(&true) { Some([detect(stimulus.achieved, silent)?, detect(in_another_eye, silent)?]) } else { None },
+            leaks: if silent.contains(&true) {
+                Some([detect(stimulus.achieved, silent)?, detect(in_another_eye, silent)?])
+            } else {
+                None
+            },
         })
     }
 

@@ -39,12 +39,19 @@ impl<'a> Classifier<'a> {
         for (input, means) in [("a", a), ("b", b)] {
             check_numbers(input, means, MAX_RECEPTORS)?;
             if let Some(at) = means.iter().position(|mean| !(0.0..=MAX_MEAN).contains(mean)) {
-                let problem = format!("mean {} is {}, and a mean count cannot be negative or above {MAX_MEAN:e}", at + 1, means[at]);
+                let problem = format!(
+                    "mean {} is {}, and a mean count cannot be negative or above {MAX_MEAN:e}",
+                    at + 1,
+                    means[at]
+                );
                 return Err(BadInput::new(input, problem));
             }
         }
         if a.len() != b.len() {
-            return Err(BadInput::new("b", format!("it has {} means and A has {}: the lengths must match", b.len(), a.len())));
+            return Err(BadInput::new(
+                "b",
+                format!("it has {} means and A has {}: the lengths must match", b.len(), a.len()),
+            ));
         }
         if !(0.0..=1.0).contains(&prior_a) {
             return Err(BadInput::new("prior", format!("a probability lies from 0 to 1, and this is {prior_a}")));
@@ -72,7 +79,13 @@ impl<'a> Classifier<'a> {
     pub fn least_count_for_brighter(&self) -> Option<f64> {
         let &[weight] = &self.weights[..] else { return None };
         let edge = self.criterion() / weight;
-        let least = if weight.is_infinite() { f64::from(self.chooses_a(&[0.0]) != (weight > 0.0)) } else if weight > 0.0 { edge.floor() + 1.0 } else { edge.ceil() };
+        let least = if weight.is_infinite() {
+            f64::from(self.chooses_a(&[0.0]) != (weight > 0.0))
+        } else if weight > 0.0 {
+            edge.floor() + 1.0
+        } else {
+            edge.ceil()
+        };
         least.is_finite().then_some(least.max(0.0))
     }
 
@@ -81,7 +94,13 @@ impl<'a> Classifier<'a> {
         let has_certainties = self.weights.iter().any(|weight| weight.is_infinite());
         let (mut separation, mut variance) = (0.0, 0.0);
         for ((a, b), &weight) in self.a.iter().zip(self.b).zip(&self.weights) {
-            let weight = if !has_certainties { weight } else if weight.is_infinite() { weight.signum() } else { 0.0 };
+            let weight = if !has_certainties {
+                weight
+            } else if weight.is_infinite() {
+                weight.signum()
+            } else {
+                0.0
+            };
             separation += (a - b) * weight;
             variance += 0.5 * (a + b) * weight * weight;
         }
@@ -93,7 +112,8 @@ impl<'a> Classifier<'a> {
     /// Also gives a bound on what the merging takes off the proportion correct.
     fn pools(&self, most: usize) -> (Vec<Pool>, f64) {
         let finite = || self.weights.iter().copied().filter(|weight| weight.is_finite());
-        let (low, high) = finite().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), weight| (low.min(weight), high.max(weight)));
+        let (low, high) = finite()
+            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), weight| (low.min(weight), high.max(weight)));
         let receptors = self.a.iter().zip(self.b).zip(&self.weights).filter(|(_, weight)| **weight != 0.0);
         let (mut only_a, mut only_b) = (Pool::default(), Pool::default());
         let mut bins = vec![(Pool::default(), 0.0, 0.0); if self.a.len() > most { most + 1 } else { 0 }];
@@ -105,11 +125,13 @@ impl<'a> Classifier<'a> {
                 pools.push(Pool { a, b });
             } else {
                 let (pool, sum, squares) = &mut bins[(((weight - low) * scale) as usize).min(most)];
-                (pool.a, pool.b, *sum, *squares) = (pool.a + a, pool.b + b, *sum + (a + b) * weight, *squares + (a + b) * weight * weight);
+                (pool.a, pool.b, *sum, *squares) =
+                    (pool.a + a, pool.b + b, *sum + (a + b) * weight, *squares + (a + b) * weight * weight);
             }
         }
         bins.retain(|(pool, ..)| pool.a > 0.0);
-        let scatter: f64 = bins.iter().map(|(pool, sum, squares)| (squares - sum * sum / (pool.a + pool.b)).max(0.0)).sum();
+        let scatter: f64 =
+            bins.iter().map(|(pool, sum, squares)| (squares - sum * sum / (pool.a + pool.b)).max(0.0)).sum();
         pools.extend(bins.iter().map(|(pool, ..)| *pool));
 
         pools.sort_by(|first, second| (first.a / first.b).total_cmp(&(second.a / second.b)));

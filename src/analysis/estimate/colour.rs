@@ -48,7 +48,8 @@ impl Metamer {
 /// Two spectra that give these excitations: the one of least norm, and the likeliest among smooth ones.
 pub fn spectra_from_cones(observer: &Observer, Excitation(cones): Excitation) -> Result<[Spectrum; 2], BadInput> {
     let (start, step, count) = GRID;
-    let sensors = Image::from_fn(count, 3, |at, cone| observer.fundamentals()[cone].at(start + step * at as f64) * step);
+    let sensors =
+        Image::from_fn(count, 3, |at, cone| observer.fundamentals()[cone].at(start + step * at as f64) * step);
     let level = cones.iter().map(|cone| cone.abs()).sum::<f64>() / sensors.values.iter().sum::<f64>();
     let smooth = Prior { mean: vec![level], sd: vec![level], smoothness: SMOOTH_NM / step };
     let [least, likeliest] = [None, Some(smooth)].map(|prior| {

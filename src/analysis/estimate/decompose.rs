@@ -23,7 +23,9 @@ pub(super) struct Decomposition {
 impl Decomposition {
     pub fn of(sensors: MatRef<'_, f64>, responses: &Col<f64>) -> Result<Self, BadInput> {
         let (count, unknowns) = sensors.shape();
-        if let Some(quick) = (count >= unknowns && unknowns >= MANY_UNKNOWNS).then(|| Self::by_gram(sensors, responses)).flatten() {
+        if let Some(quick) =
+            (count >= unknowns && unknowns >= MANY_UNKNOWNS).then(|| Self::by_gram(sensors, responses)).flatten()
+        {
             return Ok(quick);
         }
         let svd = if count >= unknowns { sensors.thin_svd() } else { sensors.svd() };
@@ -38,7 +40,17 @@ impl Decomposition {
     fn by_gram(sensors: MatRef<'_, f64>, responses: &Col<f64>) -> Option<Self> {
         let (unknowns, whole) = (sensors.ncols(), BlockStructure::Rectangular);
         let mut gram = Mat::zeros(unknowns, unknowns);
-        matmul(&mut gram, BlockStructure::TriangularLower, Accum::Replace, sensors.transpose(), whole, sensors, whole, 1.0, Par::Seq);
+        matmul(
+            &mut gram,
+            BlockStructure::TriangularLower,
+            Accum::Replace,
+            sensors.transpose(),
+            whole,
+            sensors,
+            whole,
+            1.0,
+            Par::Seq,
+        );
         let eigen = gram.self_adjoint_eigen(Side::Lower).ok()?;
         let singular_values: Vec<f64> = eigen.S().column_vector().iter().rev().map(|square| square.sqrt()).collect();
         (singular_values[0] < WELL_CONDITIONED * singular_values[unknowns - 1]).then(|| {
@@ -53,8 +65,12 @@ impl Decomposition {
     /// and returns what its response is multiplied by, and its SD.
     pub fn solve(&self, filter: impl Fn(f64, usize) -> (f64, f64)) -> (Col<f64>, Mat<f64>) {
         let (unknowns, sensed) = (self.directions.ncols(), self.singular_values.len());
-        let filters: Vec<(f64, f64)> = (0..unknowns).map(|at| filter(self.singular_values.get(at).copied().unwrap_or(0.0), at)).collect();
+        let filters: Vec<(f64, f64)> =
+            (0..unknowns).map(|at| filter(self.singular_values.get(at).copied().unwrap_or(0.0), at)).collect();
         let amounts = Col::from_fn(unknowns, |at| if at < sensed { filters[at].0 * self.projected[at] } else { 0.0 });
-        (&self.directions * amounts, Mat::from_fn(unknowns, unknowns, |row, at| self.directions[(row, at)] * filters[at].1))
+        (
+            &self.directions * amounts,
+            Mat::from_fn(unknowns, unknowns, |row, at| self.directions[(row, at)] * filters[at].1),
+        )
     }
 }

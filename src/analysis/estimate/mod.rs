@@ -85,13 +85,20 @@ impl<'a> Problem<'a> {
         check_numbers("sensors", &self.sensors.values, MAX_ENTRIES)?;
         check_numbers("responses", self.responses, MAX_ENTRIES)?;
         if unknowns > MAX_UNKNOWNS {
-            return Err(BadInput::new("sensors", format!("there may be {MAX_UNKNOWNS} columns at most, not {unknowns}")));
+            return Err(BadInput::new(
+                "sensors",
+                format!("there may be {MAX_UNKNOWNS} columns at most, not {unknowns}"),
+            ));
         }
         if self.responses.len() != count {
-            return Err(BadInput::new("responses", format!("there are {}, for {count} sensors: give one for each row", self.responses.len())));
+            return Err(BadInput::new(
+                "responses",
+                format!("there are {}, for {count} sensors: give one for each row", self.responses.len()),
+            ));
         }
         let noise = each("noise", self.noise, count, true)?;
-        let weighted: Vec<f64> = self.sensors.rows().zip(&noise).flat_map(|(row, sd)| row.iter().map(move |entry| entry / sd)).collect();
+        let weighted: Vec<f64> =
+            self.sensors.rows().zip(&noise).flat_map(|(row, sd)| row.iter().map(move |entry| entry / sd)).collect();
         let weighted = faer::MatRef::from_row_major_slice(&weighted, count, unknowns);
         let responses = Col::from_fn(count, |sensor| self.responses[sensor] / noise[sensor]);
 
@@ -103,12 +110,14 @@ impl<'a> Problem<'a> {
                 // In units of the prior, the posterior shrinks each direction by how weakly it is sensed.
                 let (mean, spread) = prior.mean_and_root(unknowns)?;
                 let scaled = Decomposition::of((weighted * &spread).as_ref(), &(responses - weighted * &mean))?;
-                let (change, root) = scaled.solve(|singular, _| (singular / (singular * singular + 1.0), 1.0 / singular.hypot(1.0)));
+                let (change, root) =
+                    scaled.solve(|singular, _| (singular / (singular * singular + 1.0), 1.0 / singular.hypot(1.0)));
                 (mean + &spread * change, &spread * root)
             }
         };
         let estimate: Vec<f64> = estimate.iter().copied().collect();
-        let predicted = self.sensors.rows().map(|row| row.iter().zip(&estimate).map(|(entry, x)| entry * x).sum::<f64>());
+        let predicted =
+            self.sensors.rows().map(|row| row.iter().zip(&estimate).map(|(entry, x)| entry * x).sum::<f64>());
         Ok(Solution {
             residuals: self.responses.iter().zip(predicted).map(|(response, predicted)| response - predicted).collect(),
             estimate,
@@ -130,8 +139,12 @@ impl Prior {
             0 => 1.0 + 1e-9,
             apart => (-0.5 * (apart as f64 / self.smoothness).powi(2)).exp(),
         });
-        let factor = correlation.llt(Side::Lower).map_err(|_| BadInput::new("smoothness", "it must be a number from 0 up"))?;
-        Ok((Col::from_fn(count, |at| mean[at]), Mat::from_fn(count, count, |a, b| if b <= a { sd[a] * factor.L()[(a, b)] } else { 0.0 })))
+        let factor =
+            correlation.llt(Side::Lower).map_err(|_| BadInput::new("smoothness", "it must be a number from 0 up"))?;
+        Ok((
+            Col::from_fn(count, |at| mean[at]),
+            Mat::from_fn(count, count, |a, b| if b <= a { sd[a] * factor.L()[(a, b)] } else { 0.0 }),
+        ))
     }
 }
 
@@ -144,7 +157,8 @@ impl Solution {
     /// For two unknowns, the one-SD error ellipse: its longer semi-axis and its shorter, as vectors.
     pub fn ellipse(&self) -> Option<[[f64; 2]; 2]> {
         let &[xx, xy, _, yy] = &self.covariance.values[..] else { return None };
-        let (middle, excess, (sin, cos)) = (xx.midpoint(yy), ((xx - yy) / 2.0).hypot(xy), (0.5 * (2.0 * xy).atan2(xx - yy)).sin_cos());
+        let (middle, excess, (sin, cos)) =
+            (xx.midpoint(yy), ((xx - yy) / 2.0).hypot(xy), (0.5 * (2.0 * xy).atan2(xx - yy)).sin_cos());
         let [long, short] = [middle + excess, middle - excess].map(|variance| variance.max(0.0).sqrt());
         Some([[long * cos, long * sin], [-short * sin, short * cos]])
     }
@@ -154,7 +168,9 @@ impl Solution {
         let (rank, unknowns) = (self.rank, self.estimate.len());
         let choice = match self.has_prior {
             true => "The prior decides the rest",
-            false => "This is the estimate of minimum norm: any mix of the null space fits as well, and the SDs leave that out",
+            false => {
+                "This is the estimate of minimum norm: any mix of the null space fits as well, and the SDs leave that out"
+            }
         };
         (rank < unknowns).then(|| format!("the sensors have rank {rank}, for {unknowns} unknowns. {choice}"))
     }

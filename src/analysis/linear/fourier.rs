@@ -63,7 +63,9 @@ pub(super) fn spectrum_2d(image: &Image) -> Vec<Complex64> {
 
 pub(super) fn synthesise_2d(mut columns: Vec<Complex64>, width: usize, height: usize) -> Image {
     FftPlanner::new().plan_fft(height, FftDirection::Inverse).process(&mut columns);
-    let row = |y: usize| synthesise(columns.iter().skip(y).step_by(height).map(|value| value / height as f64).collect(), width);
+    let row = |y: usize| {
+        synthesise(columns.iter().skip(y).step_by(height).map(|value| value / height as f64).collect(), width)
+    };
     Image { width, values: (0..height).flat_map(row).collect() }
 }
 

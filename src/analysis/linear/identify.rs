@@ -52,17 +52,28 @@ pub fn identify(inputs: &Image, outputs: &Image, tolerance: f64) -> Result<Ident
     check_numbers("outputs", &outputs.values, MAX_SAMPLES)?;
     let (length, pairs) = (inputs.width, inputs.height());
     if (outputs.width, outputs.height()) != (length, pairs) {
-        let problem = format!("there are {} rows of {}, and the inputs have {pairs} rows of {length}", outputs.height(), outputs.width);
+        let problem = format!(
+            "there are {} rows of {}, and the inputs have {pairs} rows of {length}",
+            outputs.height(),
+            outputs.width
+        );
         return Err(BadInput::new("outputs", problem));
     }
     if pairs > MAX_PAIRS {
-        return Err(BadInput::new("inputs", format!("give one signal to a row, and {MAX_PAIRS} rows at most, not {pairs}")));
+        return Err(BadInput::new(
+            "inputs",
+            format!("give one signal to a row, and {MAX_PAIRS} rows at most, not {pairs}"),
+        ));
     }
-    let [given, got] = [inputs, outputs].map(|signals| signals.rows().map(|row| spectrum(row, length)).collect::<Vec<_>>());
+    let [given, got] =
+        [inputs, outputs].map(|signals| signals.rows().map(|row| spectrum(row, length)).collect::<Vec<_>>());
     let powers: Vec<f64> = (0..=length / 2).map(|f| given.iter().map(|input| input[f].norm_sqr()).sum()).collect();
     let floor = 1e-10 * powers.iter().fold(0.0_f64, |most, power| most.max(*power));
-    let gain = |f: usize| given.iter().zip(&got).map(|(input, output)| output[f] * input[f].conj()).sum::<Complex64>() / powers[f];
-    let gains: Vec<Complex64> = (0..powers.len()).map(|f| if powers[f] > floor { gain(f) } else { Complex64::ZERO }).collect();
+    let gain = |f: usize| {
+        given.iter().zip(&got).map(|(input, output)| output[f] * input[f].conj()).sum::<Complex64>() / powers[f]
+    };
+    let gains: Vec<Complex64> =
+        (0..powers.len()).map(|f| if powers[f] > floor { gain(f) } else { Complex64::ZERO }).collect();
     let unprobed: Vec<usize> = (0..powers.len()).filter(|&f| powers[f] <= floor).collect();
 
     let size = outputs.values.iter().map(|value| value * value).sum::<f64>().max(f64::MIN_POSITIVE) / pairs as f64;
@@ -75,7 +86,8 @@ pub fn identify(inputs: &Image, outputs: &Image, tolerance: f64) -> Result<Ident
     // The combinations of inputs that cancel must cancel in the outputs too.
     let cancelling = Problem::new(&inputs.transposed(), &vec![0.0; length]).solve()?.null_space;
     let left = |weights: &[f64]| outputs.transposed().rows().map(|sample| dot(sample, weights).powi(2)).sum::<f64>();
-    let nonlinearity = (cancelling.height() > 0).then(|| (cancelling.rows().map(left).sum::<f64>() / cancelling.height() as f64 / size).sqrt());
+    let nonlinearity = (cancelling.height() > 0)
+        .then(|| (cancelling.rows().map(left).sum::<f64>() / cancelling.height() as f64 / size).sqrt());
 
     let is_tested = !unprobed.is_empty() || (pairs > 1 && inputs.rows().any(|row| Some(row) != inputs.rows().next()));
     let finding = match nonlinearity {

@@ -35,7 +35,8 @@ impl<'a> System<'a> {
     pub fn new(kernel: &'a [f64], length: usize) -> Result<Self, BadInput> {
         check_numbers("kernel", kernel, MAX_SAMPLES)?;
         if kernel.len() > length || length > MAX_SAMPLES {
-            let problem = format!("it has {} numbers, and cannot be longer than the input, which has {length}", kernel.len());
+            let problem =
+                format!("it has {} numbers, and cannot be longer than the input, which has {length}", kernel.len());
             return Err(BadInput::new("kernel", problem));
         }
         Ok(Self { kernel, length })
@@ -43,7 +44,11 @@ impl<'a> System<'a> {
 
     fn check(&self, input: &[f64]) -> Result<(), BadInput> {
         check_numbers("input", input, MAX_SAMPLES)?;
-        if input.len() == self.length { Ok(()) } else { Err(BadInput::new("input", format!("it must have {} numbers", self.length))) }
+        if input.len() == self.length {
+            Ok(())
+        } else {
+            Err(BadInput::new("input", format!("it must have {} numbers", self.length)))
+        }
     }
 
     /// The system matrix's entry: the response at `row` to an impulse at `column`.
@@ -58,7 +63,11 @@ impl<'a> System<'a> {
             return Ok(direct(self.kernel, input));
         }
         // A length with a large prime factor transforms slowly. Padding gives the plain convolution, whose tail wraps round.
-        let size = if fourier::is_quick(self.length) { self.length } else { fourier::quick_size(self.length + self.kernel.len() - 1) };
+        let size = if fourier::is_quick(self.length) {
+            self.length
+        } else {
+            fourier::quick_size(self.length + self.kernel.len() - 1)
+        };
         let mut product = spectrum(input, size);
         product.iter_mut().zip(spectrum(self.kernel, size)).for_each(|(input, gain)| *input *= gain);
         let mut output = synthesise(product, size);
@@ -71,7 +80,9 @@ impl<'a> System<'a> {
     /// The output as the system matrix times the input. It takes the square of the length.
     pub fn multiply(&self, input: &[f64]) -> Result<Vec<f64>, BadInput> {
         self.check(input)?;
-        Ok((0..self.length).map(|row| input.iter().enumerate().map(|(column, value)| self.entry(row, column) * value).sum()).collect())
+        Ok((0..self.length)
+            .map(|row| input.iter().enumerate().map(|(column, value)| self.entry(row, column) * value).sum())
+            .collect())
     }
 
     /// The output by way of the input's cosines and sines.
@@ -81,7 +92,8 @@ impl<'a> System<'a> {
         // A cosine becomes u·cos + v·sin, so a sine becomes −v·cos + u·sin.
         let (u, v) = (response.cosines, response.sines);
         let each = |mix: &dyn Fn(usize) -> f64| (0..self.length).map(mix).collect();
-        Ok(Harmonics { cosines: each(&|f| a[f] * u[f] - b[f] * v[f]), sines: each(&|f| a[f] * v[f] + b[f] * u[f]) }.signal())
+        Ok(Harmonics { cosines: each(&|f| a[f] * u[f] - b[f] * v[f]), sines: each(&|f| a[f] * v[f] + b[f] * u[f]) }
+            .signal())
     }
 
     /// For each frequency, the weights u and v of the response to a unit cosine.
@@ -131,7 +143,8 @@ pub fn convolve_image(kernel: &Image, image: &Image) -> Result<Image, BadInput> 
     check_numbers("input", &image.values, MAX_SAMPLES)?;
     let (width, height) = (image.width, image.height());
     if kernel.width > width || kernel.height() > height {
-        let problem = format!("it is {}×{}, and cannot be larger than the {width}×{height} image", kernel.width, kernel.height());
+        let problem =
+            format!("it is {}×{}, and cannot be larger than the {width}×{height} image", kernel.width, kernel.height());
         return Err(BadInput::new("kernel", problem));
     }
     let wrapped = Image::from_fn(width, height, |x, y| {

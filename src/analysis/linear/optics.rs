@@ -68,7 +68,8 @@ impl Grating {
         let wave = || (0..Self::SAMPLES).map(|at| (TAU * at as f64 / Self::SAMPLES as f64).sin());
         let corrected = wave().map(codes).collect::<Result<Vec<_>, StimulusError>>()?;
         let [low, high] = [codes(-1.0)?, codes(1.0)?].map(|codes| codes.map(f64::from));
-        let between = |share: f64| [0, 1, 2].map(|gun| (low[gun] + (high[gun] - low[gun]) * (share + 1.0) / 2.0).round() as u16);
+        let between =
+            |share: f64| [0, 1, 2].map(|gun| (low[gun] + (high[gun] - low[gun]) * (share + 1.0) / 2.0).round() as u16);
         Ok([corrected, wave().map(between).collect()].map(|codes| Self::of(palette, &codes)))
     }
 
@@ -86,6 +87,7 @@ impl Grating {
 
     /// The harmonics together, as a share of the fundamental.
     pub fn distortion(&self) -> f64 {
-        self.harmonics[1..].iter().map(|contrast| contrast * contrast).sum::<f64>().sqrt() / self.harmonics[0].max(1e-12)
+        self.harmonics[1..].iter().map(|contrast| contrast * contrast).sum::<f64>().sqrt()
+            / self.harmonics[0].max(1e-12)
     }
 }

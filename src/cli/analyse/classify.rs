@@ -74,7 +74,9 @@ impl Information {
     pub fn run(self) -> Found {
         let profile = self.stimulus.source.load()?;
         let answer = self.stimulus.answer(&profile)?;
-        let [stimulus] = &answer.stimuli[..] else { return Err("give one stimulus, with no --list or --symmetric".into()) };
+        let [stimulus] = &answer.stimuli[..] else {
+            return Err("give one stimulus, with no --list or --symmetric".into());
+        };
         let viewing = Viewing {
             pupil_mm: self.stimulus.pupil,
             diameter_degrees: self.size,

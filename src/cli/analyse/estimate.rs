@@ -33,9 +33,14 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn run(self) -> Found {
-        let (sensors, responses, noise) = (grid("sensors", &self.sensors)?, list("responses", &self.responses)?, list("noise", &self.noise)?);
+        let (sensors, responses, noise) =
+            (grid("sensors", &self.sensors)?, list("responses", &self.responses)?, list("noise", &self.noise)?);
         let prior = match &self.prior_sd {
-            Some(sd) => Some(Prior { mean: list("prior-mean", &self.prior_mean)?, sd: list("prior-sd", sd)?, smoothness: self.smoothness }),
+            Some(sd) => Some(Prior {
+                mean: list("prior-mean", &self.prior_mean)?,
+                sd: list("prior-sd", sd)?,
+                smoothness: self.smoothness,
+            }),
             None => None,
         };
         Ok((view::solution(&Problem { sensors: &sensors, responses: &responses, noise: &noise, prior })?, None))
@@ -65,7 +70,9 @@ impl Metamer {
         let profile = self.source.load()?;
         let palette = Palette::new(&profile.model, &self.source.observer()?, profile.depth(), None)?;
         let light = match &self.spectrum {
-            Some(file) => numbers::spectrum(&grid("spectrum", file)?).map_err(|error| format!("--spectrum: {error}"))?,
+            Some(file) => {
+                numbers::spectrum(&grid("spectrum", file)?).map_err(|error| format!("--spectrum: {error}"))?
+            }
             None => view::example_light(&palette),
         };
         Ok((view::colour(&palette, &light, &self.other.into(), self.noise, self.cones.map(Excitation))?, Some(profile)))

@@ -44,7 +44,10 @@ pub struct Identify {
 
 impl Identify {
     pub fn run(self) -> Found {
-        Ok((view::identification(&grid("inputs", &self.inputs)?, &grid("outputs", &self.outputs)?, self.tolerance)?, None))
+        Ok((
+            view::identification(&grid("inputs", &self.inputs)?, &grid("outputs", &self.outputs)?, self.tolerance)?,
+            None,
+        ))
     }
 }
 

@@ -53,8 +53,11 @@ type Found = Outcome<(Findings, Option<Profile>)>;
 
 /// Numbers joined by commas, or the file that holds them.
 fn grid(name: &str, given: &str) -> Outcome<Image> {
-    let is_a_name = given.contains(['/', '\\']) || Path::new(given).extension().is_some_and(|ending| ending.to_string_lossy().chars().all(char::is_alphabetic));
-    let read = numbers::parse(given).or_else(|error| if is_a_name || Path::new(given).exists() { numbers::read(Path::new(given)) } else { Err(error) });
+    let is_a_name = given.contains(['/', '\\'])
+        || Path::new(given).extension().is_some_and(|ending| ending.to_string_lossy().chars().all(char::is_alphabetic));
+    let read = numbers::parse(given).or_else(|error| {
+        if is_a_name || Path::new(given).exists() { numbers::read(Path::new(given)) } else { Err(error) }
+    });
     Ok(read.map_err(|error| format!("--{name}: {error}"))?)
 }
 

@@ -19,22 +19,23 @@ pub fn write(profile: &Profile) -> Result<Vec<u8>, ModelError> {
     let spectra = profile.model.spectra()?;
     let guns = Matrix3::from(spectra.guns.each_ref().map(|gun| Xyz::of(gun).0));
     // The format has no ambient, so it goes in as a floor under each gun's curve.
-    let floors = (guns.try_inverse().ok_or(ModelError::Singular)? * Vector3::from(Xyz::of(&spectra.ambient).0)).map(|floor| floor.max(0.0));
+    let floors = (guns.try_inverse().ok_or(ModelError::Singular)? * Vector3::from(Xyz::of(&spectra.ambient).0))
+        .map(|floor| floor.max(0.0));
     let primaries = guns * Matrix3::from_diagonal(&floors.add_scalar(1.0));
     let white = primaries.column_sum();
     let scaling = Matrix3::from_diagonal(&(BRADFORD * D50).component_div(&(BRADFORD * white)));
     let adapted = BRADFORD.try_inverse().ok_or(ModelError::Singular)? * scaling * BRADFORD * primaries;
 
-    let labels: String = [(profile.is_simulated(), " [simulated]")].iter().filter(|(is, _)| *is).map(|(_, label)| *label).collect();
     let mut tags = vec![
-        (*b"desc", description(&(caption(profile) + &labels))),
+        (*b"desc", description(&caption(profile))),
         (*b"dmdd", description(&note(&Provenance::of(profile)))),
         (*b"cprt", typed(b"text", ascii(&note(&Provenance::of(profile))).bytes().chain([0]))),
         (*b"wtpt", xyz(white / white.y)),
         (*b"lumi", xyz(Vector3::new(0.0, white.y.min(32_767.0), 0.0))),
     ];
     for (gun, (letter, table)) in b"rgb".iter().zip(intensities(&profile.model, Depth::EIGHT)).enumerate() {
-        let entries = table.iter().map(|intensity| ((intensity + floors[gun]) / (1.0 + floors[gun]) * 65535.0).round() as u16);
+        let entries =
+            table.iter().map(|intensity| ((intensity + floors[gun]) / (1.0 + floors[gun]) * 65535.0).round() as u16);
         let curve = (table.len() as u32).to_be_bytes().into_iter().chain(entries.flat_map(u16::to_be_bytes));
         tags.push(([*letter, b'X', b'Y', b'Z'], xyz(adapted.column(gun).into())));
         tags.push(([*letter, b'T', b'R', b'C'], typed(b"curv", curve)));
@@ -51,12 +52,23 @@ fn assemble(profile: &Profile, tags: Vec<([u8; 4], Vec<u8>)>) -> Vec<u8> {
     let start = HEADER_BYTES + 4 + 12 * tags.len();
     let (mut table, mut data) = ((tags.len() as u32).to_be_bytes().to_vec(), Vec::new());
     for (signature, contents) in tags {
-        table.extend(signature.into_iter().chain([start + data.len(), contents.len()].into_iter().flat_map(|size| (size as u32).to_be_bytes())));
+        table.extend(
+            signature
+                .into_iter()
+                .chain([start + data.len(), contents.len()].into_iter().flat_map(|size| (size as u32).to_be_bytes())),
+        );
         data.extend(contents);
         data.resize(data.len().next_multiple_of(4), 0);
     }
     let date = profile.conditions.date.to_zoned(jiff::tz::TimeZone::UTC);
-    let date = [date.year(), date.month().into(), date.day().into(), date.hour().into(), date.minute().into(), date.second().into()];
+    let date = [
+        date.year(),
+        date.month().into(),
+        date.day().into(),
+        date.hour().into(),
+        date.minute().into(),
+        date.second().into(),
+    ];
     let mut header = vec![0; HEADER_BYTES];
     for (offset, field) in [
         (0, &((start + data.len()) as u32).to_be_bytes()[..]),

@@ -88,6 +88,6 @@ fn rising_intensities(model: &Model, depth: Depth) -> [Vec<f64>; 3] {
 }
 
 /// Text for a format that holds only ASCII.
-fn ascii(text: &str) -> String {
+pub(super) fn ascii(text: &str) -> String {
     deunicode::deunicode(text).replace(char::is_control, " ")
 }

@@ -14,18 +14,21 @@ use crate::stimulus::psychopy_dkl_matrix;
 
 /// PsychoPy's method that interpolates a table.
 const INTERPOLATE: u8 = 3;
-const LOAD_RAMP: &str = "win.gammaRamp = mon.linearizeLums(numpy.linspace([0] * 3, [1] * 3, win.backend.getGammaRampSize())).T";
+const LOAD_RAMP: &str =
+    "win.gammaRamp = mon.linearizeLums(numpy.linspace([0] * 3, [1] * 3, win.backend.getGammaRampSize())).T";
 
 pub fn write(profile: &Profile, observer: &Observer, warnings: &mut Vec<String>) -> Result<Vec<u8>, ModelError> {
     let model = &profile.model;
     let Luminances { guns, white, ambient } = model.luminances();
     let shares = guns.unwrap_or([(white - ambient) / 3.0; 3]);
     let [red, green, blue] = rising_intensities(model, Depth::EIGHT);
-    let grey = (0..256).map(|code| (shares[0] * red[code] + shares[1] * green[code] + shares[2] * blue[code]) / (white - ambient));
+    let grey = (0..256)
+        .map(|code| (shares[0] * red[code] + shares[1] * green[code] + shares[2] * blue[code]) / (white - ambient));
     let mut grey: Vec<f64> = grey.collect();
     grey[255] = 1.0;
 
-    let (exponents, errors): (Vec<f64>, Vec<f64>) = Gun::ALL.into_iter().map(|gun| nearest_power(model.curve(gun))).unzip();
+    let (exponents, errors): (Vec<f64>, Vec<f64>) =
+        Gun::ALL.into_iter().map(|gun| nearest_power(model.curve(gun))).unzip();
     let worst = errors.into_iter().fold(0.0, f64::max);
     warnings.push(format!(
         "a PsychoPy window applies only the exponents, which miss these curves by up to {:.1}% of their range. \
@@ -75,13 +78,16 @@ fn contrast_to_signed_rgb(model: &Model, observer: &Observer) -> Result<[[f64; 3
 /// The exponent whose pure power has the least worst miss of a curve, and that miss.
 fn nearest_power(curve: &Curve) -> (f64, f64) {
     let drives = || (0..=64).map(|step| f64::from(step) / 64.0);
-    let miss = |exponent: f64| drives().map(|drive| (drive.powf(exponent) - curve.intensity(drive)).abs()).fold(0.0, f64::max);
-    let candidates = (30..=600).map(|hundredths| f64::from(hundredths) / 100.0).map(|exponent| (exponent, miss(exponent)));
+    let miss =
+        |exponent: f64| drives().map(|drive| (drive.powf(exponent) - curve.intensity(drive)).abs()).fold(0.0, f64::max);
+    let candidates =
+        (30..=600).map(|hundredths| f64::from(hundredths) / 100.0).map(|exponent| (exponent, miss(exponent)));
     candidates.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
 }
 
 /// Nested lists, marked so that they load as a NumPy array. A null in them loads as NaN.
 fn array(lists: Value) -> Value {
-    let shape: Vec<usize> = std::iter::successors(lists.as_array(), |list| list.first()?.as_array()).map(Vec::len).collect();
+    let shape: Vec<usize> =
+        std::iter::successors(lists.as_array(), |list| list.first()?.as_array()).map(Vec::len).collect();
     json!({ "__ndarray__": lists, "dtype": "float64", "shape": shape, "Corder": true })
 }

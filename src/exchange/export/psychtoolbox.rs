@@ -14,7 +14,9 @@ pub fn write(profile: &Profile) -> Result<Vec<u8>, ModelError> {
     let sampling = || Variable::row([grid.start_nm(), grid.step_nm(), count as f64]);
     // Psychtoolbox keeps power per wavelength band, not per nanometre.
     let per_band = |light: &Spectrum| grid.samples().map(|(nm, _)| light.at(nm) * grid.step_nm()).collect();
-    let identity = || Variable::Matrix((0..count).map(|column| (0..count).map(|row| f64::from(row == column)).collect()).collect());
+    let identity = || {
+        Variable::Matrix((0..count).map(|column| (0..count).map(|row| f64::from(row == column)).collect()).collect())
+    };
     let describe = Variable::fields([
         ("S", sampling()),
         ("caltype", Variable::text("monitor")),

@@ -53,11 +53,18 @@ impl Variable {
             }
             Self::Text(text) => {
                 // Readers disagree on the length of a character that takes two units.
-                let units: Vec<u16> = text.chars().map(|letter| u16::try_from(u32::from(letter)).unwrap_or(b'?'.into())).collect();
-                (4, [usize::from(!units.is_empty()), units.len()], element(UTF16, units.iter().flat_map(|unit| unit.to_le_bytes())))
+                let units: Vec<u16> =
+                    text.chars().map(|letter| u16::try_from(u32::from(letter)).unwrap_or(b'?'.into())).collect();
+                (
+                    4,
+                    [usize::from(!units.is_empty()), units.len()],
+                    element(UTF16, units.iter().flat_map(|unit| unit.to_le_bytes())),
+                )
             }
             Self::Struct(fields) => {
-                let padded = |name: &String| name.bytes().take(FIELD_NAME - 1).chain([0; FIELD_NAME]).take(FIELD_NAME).collect::<Vec<_>>();
+                let padded = |name: &String| {
+                    name.bytes().take(FIELD_NAME - 1).chain([0; FIELD_NAME]).take(FIELD_NAME).collect::<Vec<_>>()
+                };
                 // MATLAB wants the names' length in the short form of an element.
                 let mut contents = [INT32 | 4 << 16, FIELD_NAME as u32].map(u32::to_le_bytes).concat();
                 contents.extend(element(INT8, fields.iter().flat_map(|(name, _)| padded(name))));

@@ -5,10 +5,13 @@ use eframe::egui::Ui;
 use super::history::HistoryPanel;
 use super::{View, observer_field, require_profile};
 use crate::display::Phosphors;
+use crate::exchange::export::Format;
 use crate::exchange::report;
+use crate::files::Destination;
 use crate::gui::prompt::Prompt;
 use crate::gui::{Workspace, widgets};
 use crate::profile::Profile;
+use crate::profile::folder::slug;
 use crate::view::{display as view, methods};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -58,6 +61,27 @@ fn actions(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {
         workspace.prompt =
             Some(Prompt::save("the report", &path.with_extension("html"), move |to, _| Ok(to.write(page.as_bytes())?)));
     }
+    ui.menu_button("Export", |ui| {
+        for &format in <Format as clap::ValueEnum>::value_variants() {
+            if ui.button(format!("{}…", format.title())).clicked() {
+                let name = format!(
+                    "{}-{}.{}",
+                    path.file_stem().unwrap_or_default().display(),
+                    slug(format.title()),
+                    format.extension()
+                );
+                let export = format.export(profile, &workspace.observer);
+                let warnings =
+                    export.as_ref().map_or_else(|error| vec![error.to_string()], |export| export.warnings.clone());
+                let save = move |to: &Destination, _: &mut Workspace| {
+                    Ok(to.write(&export.as_ref().map_err(|error| *error)?.bytes)?)
+                };
+                let prompt = Prompt::save(format.title(), &path.with_file_name(name), save);
+                workspace.prompt =
+                    Some(prompt.with(move |ui| warnings.iter().for_each(|warning| widgets::warning(ui, warning))));
+            }
+        }
+    });
     let refit = ui.add_enabled(!profile.readings.is_empty(), eframe::egui::Button::new("Refit…"));
     let refit = refit.on_disabled_hover_text("This profile holds no readings");
     if refit.on_hover_text("Fit the stored readings with this release, into a new profile").clicked() {

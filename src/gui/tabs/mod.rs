@@ -1,5 +1,6 @@
 //! One file per tab.
 
+mod analysis;
 mod calibrate;
 mod checks;
 mod daily;
@@ -23,6 +24,9 @@ pub enum Tab {
     Display,
     Checks,
     Stimuli,
+    Linear,
+    Classifier,
+    Estimation,
 }
 
 impl Tab {
@@ -32,6 +36,9 @@ impl Tab {
             Self::Display => "Display",
             Self::Checks => "Checks",
             Self::Stimuli => "Stimuli",
+            Self::Linear => "Linear",
+            Self::Classifier => "Classifier",
+            Self::Estimation => "Estimation",
         }
     }
 
@@ -41,6 +48,9 @@ impl Tab {
             Self::Display => Box::<display::Display>::default(),
             Self::Checks => Box::<checks::Checks>::default(),
             Self::Stimuli => Box::<stimuli::Stimuli>::default(),
+            Self::Linear => Box::<analysis::linear::Linear>::default(),
+            Self::Classifier => Box::<analysis::classifier::Classifier>::default(),
+            Self::Estimation => Box::<analysis::estimation::Estimation>::default(),
         }
     }
 }

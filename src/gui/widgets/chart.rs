@@ -1,7 +1,7 @@
 //! A [`Chart`] in the window.
 
 use eframe::egui::{Align2, Color32, FontId, Label, RichText, Sense, Shape, TextStyle, Ui, vec2};
-use egui_plot::{FilledArea, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotUi, Points};
+use egui_plot::{FilledArea, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotUi, Points, Polygon};
 
 use super::card_with;
 use crate::exchange::svg;
@@ -104,6 +104,9 @@ fn draw(plot: &mut PlotUi<'_>, series: &Series, colour: Color32) {
         Stroke::Thin => plot.line(Line::new(name, points).color(colour).style(style).width(0.9)),
         Stroke::Markers => plot.points(Points::new(name, points).color(colour).shape(marker(series.ink).0).radius(3.5)),
         Stroke::Crosses => plot.points(Points::new(name, points).color(colour).shape(MarkerShape::Cross).radius(5.0)),
+        Stroke::Area => {
+            plot.polygon(Polygon::new(name, points).fill_color(colour.gamma_multiply(0.15)).stroke((0.0, colour)))
+        }
         Stroke::Band(reach) => {
             let xs: Vec<f64> = points.iter().map(|[x, _]| *x).collect();
             let edge = |sign: f64| points.iter().zip(reach).map(|([_, y], reach)| y + sign * reach).collect::<Vec<_>>();
@@ -151,7 +154,9 @@ fn legend(ui: &mut Ui, chart: &Chart) {
                 match series.stroke {
                     Stroke::Markers => glyph(marker(series.ink).1),
                     Stroke::Crosses => glyph("×"),
-                    Stroke::Band(_) => _ = ui.painter().rect_filled(sample, 2.0, colour.gamma_multiply(0.2)),
+                    Stroke::Band(_) | Stroke::Area => {
+                        _ = ui.painter().rect_filled(sample, 2.0, colour.gamma_multiply(0.2))
+                    }
                     Stroke::Line | Stroke::Thin => {
                         let dash = series.ink.dash().unwrap_or(sample.width());
                         ui.painter().extend(Shape::dashed_line(&ends, (1.6, colour), dash, dash * 0.6));

@@ -3,6 +3,7 @@
 mod convert;
 mod psychopy;
 
+pub use psychopy::psychopy_dkl_matrix;
 use serde::Serialize;
 
 use super::Palette;

@@ -4,11 +4,22 @@ use nalgebra::{Matrix3, Vector3};
 
 use super::SpaceError;
 use crate::colour::Standard;
-use crate::display::ModelError;
+use crate::display::{Model, ModelError};
 use crate::stimulus::{Palette, StimulusError};
 
 /// The Smith-Pokorny L, M and S weights that fit Judd-Vos luminosity by least squares, as PsychoPy finds them.
 const LUMINOSITY: [f64; 3] = [0.637_581_3, 0.392_142_3, -1.212e-6];
+
+/// From the three axes to signed RGB, by rows. Each axis takes one gun to its limit.
+pub fn psychopy_dkl_matrix(model: &Model) -> Result<[[f64; 3]; 3], ModelError> {
+    let cones_to_guns = Matrix3::from(model.cone_matrix(&Standard::SmithPokorny.into())?.inverse_rows()).transpose();
+    let axes = [
+        Vector3::repeat(1.0),
+        cones_to_guns * Vector3::new(LUMINOSITY[1] / LUMINOSITY[0], -1.0, LUMINOSITY[2]),
+        cones_to_guns * -Vector3::z(),
+    ];
+    Ok(Matrix3::from_columns(&axes.map(|axis| axis / axis.amax())).transpose().into())
+}
 
 /// The changes of the guns' intensities along the three axes.
 pub(super) struct Axes {
@@ -25,18 +36,11 @@ impl Axes {
         if palette.observer().isoluminance().is_some() {
             return Err(SpaceError::PsychoPyLuminance.into());
         }
-        let cones_to_guns =
-            Matrix3::from(palette.model().cone_matrix(&Standard::SmithPokorny.into())?.inverse_rows()).transpose();
-        let axes = [
-            Vector3::repeat(1.0),
-            cones_to_guns * Vector3::new(LUMINOSITY[1] / LUMINOSITY[0], -1.0, LUMINOSITY[2]),
-            cones_to_guns * -Vector3::z(),
-        ];
         // The background's codes miss half light a little. Starting from them keeps radius 0 free of
         // contrast, and the room that they leave keeps radius 1 in gamut.
         let origin = Vector3::from(palette.background_intensities());
         let room = origin.min().min(1.0 - origin.max());
-        let to_guns = Matrix3::from_columns(&axes.map(|axis| axis * (room / axis.amax())));
+        let to_guns = Matrix3::from(psychopy_dkl_matrix(palette.model())?).transpose() * room;
         Ok(Self { origin, to_guns, from_guns: to_guns.try_inverse().ok_or(ModelError::Singular)? })
     }
 

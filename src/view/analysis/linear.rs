@@ -31,16 +31,24 @@ pub fn convolution(kernel: &[f64], input: &[f64]) -> Result<Findings, BadInput> 
     let output = system.convolve(input)?;
     let mut routes = vec![system.through_harmonics(input)?];
     routes.extend((length <= LONGEST_PRODUCT).then(|| system.multiply(input)).transpose()?);
-    let gap = routes.iter().flat_map(|other| other.iter().zip(&output)).fold(0.0_f64, |most, (a, b)| most.max((a - b).abs()));
+    let gap =
+        routes.iter().flat_map(|other| other.iter().zip(&output)).fold(0.0_f64, |most, (a, b)| most.max((a - b).abs()));
     let named = if routes.len() == 2 { "The matrix product, the convolution" } else { "The convolution" };
-    let mut findings = Findings { headline: format!("{named} and the route through the harmonics agree to {gap:.0e}."), ..Findings::default() };
+    let mut findings = Findings {
+        headline: format!("{named} and the route through the harmonics agree to {gap:.0e}."),
+        ..Findings::default()
+    };
 
     let mut signals = Chart::new("Input and output", "Sample", "Value (the input's unit)");
     signals.trace("input", Ink::Blue, indexed(input, 0)).trace("output", Ink::Accent, indexed(&output, 0));
     let mut response = Chart::new("Impulse response", "Lag (samples)", "Weight");
     let (before, after) = (length / 2, length - length / 2);
     let centred: Vec<f64> = (after..length).chain(0..after).map(|lag| system.entry(lag, 0)).collect();
-    response.trace("response", Ink::Plain, indexed(&centred, 0).into_iter().map(|[at, value]| [at - before as f64, value]).collect());
+    response.trace(
+        "response",
+        Ink::Plain,
+        indexed(&centred, 0).into_iter().map(|[at, value]| [at - before as f64, value]).collect(),
+    );
     findings.charts = vec![signals, response];
     findings.tables.push(side_by_side("Signals", "i", 0, &[("input", input), ("output", &output)]));
     findings.list("output", output);
@@ -68,10 +76,18 @@ pub fn image(kernel: &Image, input: &Image) -> Result<Findings, BadInput> {
     let mut chart = Chart::new(format!("Row {middle}"), "Pixel", "Value (the input's unit)");
     chart.trace("input", Ink::Blue, row(input)).trace("output", Ink::Accent, row(&output));
     let mut findings = Findings {
-        headline: format!("A {}×{} image, convolved cyclically: what leaves one edge comes in at the other.", input.width, input.height()),
+        headline: format!(
+            "A {}×{} image, convolved cyclically: what leaves one edge comes in at the other.",
+            input.width,
+            input.height()
+        ),
         charts: vec![chart],
         tables: vec![corner("Output", 0, [output.height(), output.width], |row, column| output.at(column, row))],
-        pictures: vec![("Input".into(), input.clone()), ("Output".into(), output.clone()), ("Impulse response".into(), kernel.clone())],
+        pictures: vec![
+            ("Input".into(), input.clone()),
+            ("Output".into(), output.clone()),
+            ("Impulse response".into(), kernel.clone()),
+        ],
         ..Findings::default()
     };
     findings.matrix("output", output);
@@ -91,12 +107,20 @@ pub fn identification(inputs: &Image, outputs: &Image, tolerance: f64) -> Result
     estimate.trace("response", Ink::Plain, indexed(&kernel, 0));
     let predicted = inputs.rows().map(|input| system.convolve(input)).collect::<Result<Vec<_>, _>>()?.concat();
     let mut fit = Chart::new("Outputs, one after another", "Sample", "Value (the outputs' unit)");
-    fit.add("measured", Ink::Blue, Stroke::Markers, indexed(&outputs.values, 0)).add("from the estimate", Ink::Accent, Stroke::Line, indexed(&predicted, 0));
+    fit.add("measured", Ink::Blue, Stroke::Markers, indexed(&outputs.values, 0)).add(
+        "from the estimate",
+        Ink::Accent,
+        Stroke::Line,
+        indexed(&predicted, 0),
+    );
     findings.charts = vec![estimate, fit];
 
     let percent = |share: f64| format!("{:.2}% of the outputs' RMS", share * 100.0);
     let mut tests = Table::new("What is left unexplained", &[]);
-    tests.fact("By any linear system", nonlinearity.map_or("untested: no input is a combination of the others".into(), percent));
+    tests.fact(
+        "By any linear system",
+        nonlinearity.map_or("untested: no input is a combination of the others".into(), percent),
+    );
     tests.fact("By a shift-invariant one", percent(misfit));
     let gains = response_charts(system, &mut findings);
     findings.tables = vec![tests, side_by_side("Estimated impulse response", "lag", 0, &[("weight", &kernel)]), gains];
@@ -127,34 +151,73 @@ pub fn grating(palette: &Palette, setup: GratingSetup) -> Result<Findings, BadIn
     let spot = |frequency: f64| spot_transfer(frequency / 60.0, setup.spot_arcmin);
     let passed = |frequency: f64| spot(frequency) * eye_transfer(frequency);
     let on_retina = |grating: &Grating| -> Vec<f64> {
-        grating.harmonics.iter().zip(1..).map(|(contrast, order)| contrast * passed(f64::from(order) * setup.cycles_per_degree)).collect()
+        grating
+            .harmonics
+            .iter()
+            .zip(1..)
+            .map(|(contrast, order)| contrast * passed(f64::from(order) * setup.cycles_per_degree))
+            .collect()
     };
     let retinal = on_retina(&corrected);
 
     let mut transfer = Chart::new("Contrast that is passed", "Spatial frequency (cycles/°)", "Share of the contrast");
-    let along = |share: &dyn Fn(f64) -> f64| (0..=120).map(|step| f64::from(step) / 2.0).map(|at| [at, share(at)]).collect::<Vec<_>>();
-    transfer.add("the eye", Ink::Blue, Stroke::Line, along(&eye_transfer)).add("the spot", Ink::Green, Stroke::Line, along(&spot));
+    let along = |share: &dyn Fn(f64) -> f64| {
+        (0..=120).map(|step| f64::from(step) / 2.0).map(|at| [at, share(at)]).collect::<Vec<_>>()
+    };
+    transfer.add("the eye", Ink::Blue, Stroke::Line, along(&eye_transfer)).add(
+        "the spot",
+        Ink::Green,
+        Stroke::Line,
+        along(&spot),
+    );
     transfer.add("both", Ink::Plain, Stroke::Line, along(&passed));
-    transfer.add("this grating", Ink::Accent, Stroke::Markers, [[setup.cycles_per_degree, passed(setup.cycles_per_degree)]]);
+    transfer.add(
+        "this grating",
+        Ink::Accent,
+        Stroke::Markers,
+        [[setup.cycles_per_degree, passed(setup.cycles_per_degree)]],
+    );
     let mut wave = Chart::new("One period on the screen", "Phase (°)", "Luminance (cd/m²)");
     let mut spectrum = Chart::new("Harmonics on the screen", "Harmonic", "Contrast (log10)");
     for (name, ink, grating) in [("gamma corrected", Ink::Accent, &corrected), ("uncorrected", Ink::Blue, &raw)] {
         let count = grating.luminances.len() as f64;
-        wave.add(name, ink, Stroke::Line, indexed(&grating.luminances, 0).into_iter().map(|[at, light]| [360.0 * at / count, light]));
+        wave.add(
+            name,
+            ink,
+            Stroke::Line,
+            indexed(&grating.luminances, 0).into_iter().map(|[at, light]| [360.0 * at / count, light]),
+        );
         let floor = 1e-6 * largest(&grating.harmonics);
-        spectrum.trace(name, ink, indexed(&grating.harmonics.iter().map(|contrast| contrast.max(floor).log10()).collect::<Vec<_>>(), 1));
+        spectrum.trace(
+            name,
+            ink,
+            indexed(&grating.harmonics.iter().map(|contrast| contrast.max(floor).log10()).collect::<Vec<_>>(), 1),
+        );
     }
-    let percents = [&corrected.harmonics, &retinal, &raw.harmonics, &on_retina(&raw)].map(|all| all.iter().map(|one| one * 100.0).collect::<Vec<_>>());
+    let percents = [&corrected.harmonics, &retinal, &raw.harmonics, &on_retina(&raw)]
+        .map(|all| all.iter().map(|one| one * 100.0).collect::<Vec<_>>());
     let names = ["corrected", "on retina", "uncorrected", "on retina"];
     let mut findings = Findings {
         headline: format!(
             "{:.1}% of contrast at {} cycles/° leaves {:.1}% on the retina. Harmonics add {:.2}% of it with gamma correction, from rounding, and {:.1}% without.",
-            setup.contrast * 100.0, setup.cycles_per_degree, retinal[0] * 100.0, corrected.distortion() * 100.0, raw.distortion() * 100.0
+            setup.contrast * 100.0,
+            setup.cycles_per_degree,
+            retinal[0] * 100.0,
+            corrected.distortion() * 100.0,
+            raw.distortion() * 100.0
         ),
         charts: vec![transfer, wave, spectrum],
-        tables: vec![side_by_side("Contrast in %", "harmonic", 1, &[0, 1, 2, 3].map(|at| (names[at], &percents[at][..])))],
+        tables: vec![side_by_side(
+            "Contrast in %",
+            "harmonic",
+            1,
+            &[0, 1, 2, 3].map(|at| (names[at], &percents[at][..])),
+        )],
         ..Findings::default()
     };
-    findings.number("retinal_contrast", retinal[0]).list("corrected", corrected.harmonics).list("uncorrected", raw.harmonics);
+    findings
+        .number("retinal_contrast", retinal[0])
+        .list("corrected", corrected.harmonics)
+        .list("uncorrected", raw.harmonics);
     Ok(findings)
 }

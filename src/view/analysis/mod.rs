@@ -65,7 +65,12 @@ impl Findings {
         let columns = |(name, datum): &(&str, Datum)| match datum {
             Datum::Number(value) => vec![((*name).into(), vec![*value])],
             Datum::List(values) => vec![((*name).into(), values.clone())],
-            Datum::Matrix(matrix) => matrix.transposed().rows().zip(1..).map(|(column, number)| (format!("{name}_{number}"), column.into())).collect(),
+            Datum::Matrix(matrix) => matrix
+                .transposed()
+                .rows()
+                .zip(1..)
+                .map(|(column, number)| (format!("{name}_{number}"), column.into()))
+                .collect(),
             Datum::Text(_) => Vec::new(),
         };
         self.data.iter().flat_map(columns).filter(|(_, values)| !values.is_empty()).collect()
@@ -85,10 +90,13 @@ fn largest(values: &[f64]) -> f64 {
 pub(super) fn side_by_side(title: &str, counter: &str, first: usize, lists: &[(&str, &[f64])]) -> Table {
     let count = lists.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
     let title = if count > SHOWN[0] { format!("{title}: the first {} of {count}", SHOWN[0]) } else { title.into() };
-    let mut table = Table::new(title, &[counter].into_iter().chain(lists.iter().map(|(name, _)| *name)).collect::<Vec<_>>());
+    let mut table =
+        Table::new(title, &[counter].into_iter().chain(lists.iter().map(|(name, _)| *name)).collect::<Vec<_>>());
     let scales: Vec<f64> = lists.iter().map(|(_, values)| largest(values)).collect();
     for row in 0..count.min(SHOWN[0]) {
-        let cell = |((_, values), &scale): (&(&str, &[f64]), &f64)| values.get(row).map(|&value| tidy(value, scale)).unwrap_or_default();
+        let cell = |((_, values), &scale): (&(&str, &[f64]), &f64)| {
+            values.get(row).map(|&value| tidy(value, scale)).unwrap_or_default()
+        };
         table.row((first + row).to_string(), lists.iter().zip(&scales).map(cell));
     }
     table
@@ -97,11 +105,16 @@ pub(super) fn side_by_side(title: &str, counter: &str, first: usize, lists: &[(&
 /// A matrix's top left corner.
 fn corner(title: &str, first: usize, [height, width]: [usize; 2], entry: impl Fn(usize, usize) -> f64) -> Table {
     let [rows, columns] = [height.min(SHOWN[1]), width.min(SHOWN[1])];
-    let title = if [rows, columns] == [height, width] { title.into() } else { format!("{title}: a corner of {height} × {width}") };
+    let title = if [rows, columns] == [height, width] {
+        title.into()
+    } else {
+        format!("{title}: a corner of {height} × {width}")
+    };
     let shown = Image::from_fn(columns, rows, |column, row| entry(row, column));
     let mut table = Table::new(title, &[""]);
     table.header.extend((first..first + columns).map(|column| column.to_string()));
-    let short = |&value: &f64| if value.abs() < 1e-12 * largest(&shown.values) { "0".into() } else { significant(value, 3) };
+    let short =
+        |&value: &f64| if value.abs() < 1e-12 * largest(&shown.values) { "0".into() } else { significant(value, 3) };
     for (row, number) in shown.rows().zip(first..) {
         table.row(number.to_string(), row.iter().map(short));
     }
@@ -113,7 +126,8 @@ pub(super) fn indexed(values: &[f64], first: usize) -> Vec<[f64; 2]> {
     let stretch = values.len().div_ceil(PLOTTED / 2).max(1);
     let extremes = values.chunks(stretch).enumerate().flat_map(|(number, chunk)| {
         let by_value = |a: &usize, b: &usize| chunk[*a].total_cmp(&chunk[*b]);
-        let mut places: Vec<usize> = (0..chunk.len()).min_by(by_value).into_iter().chain((0..chunk.len()).max_by(by_value)).collect();
+        let mut places: Vec<usize> =
+            (0..chunk.len()).min_by(by_value).into_iter().chain((0..chunk.len()).max_by(by_value)).collect();
         places.sort_unstable();
         places.dedup();
         places.into_iter().map(move |at| [(first + number * stretch + at) as f64, chunk[at]])

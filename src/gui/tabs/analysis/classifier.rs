@@ -52,7 +52,11 @@ impl Default for Classifier {
 
 impl View for Classifier {
     fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        page_bar(ui, &mut self.page, &[(Page::Counts, "Counts"), (Page::Acuity, "Acuity"), (Page::Display, "Information in the stimulus")]);
+        page_bar(
+            ui,
+            &mut self.page,
+            &[(Page::Counts, "Counts"), (Page::Acuity, "Acuity"), (Page::Display, "Information in the stimulus")],
+        );
         match self.page {
             Page::Counts => self.counts_page(ui, workspace),
             Page::Acuity => self.acuity_page(ui, workspace),
@@ -68,7 +72,9 @@ impl Classifier {
             card(ui, "Two stimuli", |ui| {
                 a.ui(ui, "Mean counts under A", "A number for each receptor. Zero is allowed.", workspace, error);
                 b.ui(ui, "Mean counts under B", "As many as under A", workspace, error);
-                field(ui, "Prior of A", "How often A is shown", |ui| ui.add(Slider::new(&mut self.prior_a, 0.0..=1.0).max_decimals(3)));
+                field(ui, "Prior of A", "How often A is shown", |ui| {
+                    ui.add(Slider::new(&mut self.prior_a, 0.0..=1.0).max_decimals(3))
+                });
                 ui.horizontal_wrapped(|ui| {
                     for (name, [first, second]) in PRESETS {
                         if ui.button(name).clicked() {
@@ -80,14 +86,18 @@ impl Classifier {
             });
             card(ui, "Simulation", |ui| {
                 let Simulation { trials, seed } = &mut self.simulation;
-                field(ui, "Trials", "Showings of each stimulus", |ui| ui.add(DragValue::new(trials).range(100..=100_000).speed(50)));
+                field(ui, "Trials", "Showings of each stimulus", |ui| {
+                    ui.add(DragValue::new(trials).range(100..=100_000).speed(50))
+                });
                 field(ui, "Seed", "The same seed gives the same trials", |ui| ui.add(DragValue::new(seed).speed(0.1)));
             });
         });
         let [a, b] = &self.means;
-        self.rule.update(ui.ctx(), ([a.revision, b.revision], self.prior_a, self.simulation), |&(_, prior_a, simulation)| {
-            view::rule(a.list()?, b.list()?, prior_a, simulation)
-        });
+        self.rule.update(
+            ui.ctx(),
+            ([a.revision, b.revision], self.prior_a, self.simulation),
+            |&(_, prior_a, simulation)| view::rule(a.list()?, b.list()?, prior_a, simulation),
+        );
         self.rule.page(ui, workspace, None);
     }
 
@@ -95,14 +105,28 @@ impl Classifier {
         let (mosaic, task, offset, photons) = &mut self.lines;
         widgets::form(ui, |ui| {
             card(ui, "Lines on a cone mosaic", |ui| {
-                let name = |task: &Task| if *task == Task::Resolution { "One line or two?" } else { "Left or right?" }.into();
-                field(ui, "Task", "Geisler's two-line resolution, or displacement", |ui| choice(ui, task, [Task::Resolution, Task::Displacement], name));
+                let name =
+                    |task: &Task| if *task == Task::Resolution { "One line or two?" } else { "Left or right?" }.into();
+                field(ui, "Task", "Geisler's two-line resolution, or displacement", |ui| {
+                    choice(ui, task, [Task::Resolution, Task::Displacement], name)
+                });
                 quantity(ui, "Offset", "The distance between the lines", offset, Mosaic::OFFSETS, "arcsec");
-                field(ui, "Photons", "How many the cones absorb in all", |ui| ui.add(Slider::new(photons, Mosaic::PHOTONS).logarithmic(true).max_decimals(0)));
-                quantity(ui, "Cone spacing", "About 30 arcsec in the middle of the fovea", &mut mosaic.spacing, Mosaic::SPACINGS, "arcsec");
+                field(ui, "Photons", "How many the cones absorb in all", |ui| {
+                    ui.add(Slider::new(photons, Mosaic::PHOTONS).logarithmic(true).max_decimals(0))
+                });
+                quantity(
+                    ui,
+                    "Cone spacing",
+                    "About 30 arcsec in the middle of the fovea",
+                    &mut mosaic.spacing,
+                    Mosaic::SPACINGS,
+                    "arcsec",
+                );
             });
         });
-        self.acuity.update(ui.ctx(), self.lines, |&(mosaic, task, offset, photons)| view::acuity(mosaic, task, offset, photons));
+        self.acuity.update(ui.ctx(), self.lines, |&(mosaic, task, offset, photons)| {
+            view::acuity(mosaic, task, offset, photons)
+        });
         self.acuity.page(ui, workspace, None);
     }
 
@@ -116,7 +140,9 @@ impl Classifier {
             });
             card(ui, "Viewing", |ui| {
                 field(ui, "Pupil", "Its diameter", |ui| {
-                    widgets::optional(ui, pupil_mm, "estimated", 3.0, |value| value.range(PUPILS_MM).speed(0.02).suffix(" mm"))
+                    widgets::optional(ui, pupil_mm, "estimated", 3.0, |value| {
+                        value.range(PUPILS_MM).speed(0.02).suffix(" mm")
+                    })
                 });
                 quantity(ui, "Size", "The diameter of a uniform disc", diameter_degrees, Viewing::DIAMETERS, "°");
                 quantity(ui, "Duration", "How long it is shown", seconds, Viewing::DURATIONS, "s");

@@ -26,7 +26,14 @@ pub struct DataField {
 
 impl DataField {
     pub fn new(input: &'static str, text: &str) -> Self {
-        Self { input, text: text.into(), file: None, parsed: numbers::parse(text), arriving: Rc::default(), revision: 0 }
+        Self {
+            input,
+            text: text.into(),
+            file: None,
+            parsed: numbers::parse(text),
+            arriving: Rc::default(),
+            revision: 0,
+        }
     }
 
     pub fn set_text(&mut self, text: &str) {
@@ -71,18 +78,26 @@ impl DataField {
         if load.clicked() {
             let slot = Rc::clone(&self.arriving);
             workspace.prompt = Some(Prompt::open(&format!("Load: {name}"), &workspace.folder, None, move |path, _| {
-                slot.replace(Some((path.file_name().unwrap_or_default().to_string_lossy().into(), numbers::read(path)?)));
+                slot.replace(Some((
+                    path.file_name().unwrap_or_default().to_string_lossy().into(),
+                    numbers::read(path)?,
+                )));
                 Ok(())
             }));
         }
         let is_changed = match (&self.file, &self.parsed) {
             (Some(file), Ok(numbers)) => {
-                let button = egui::Button::new(format!("×  {file}, {} × {}", numbers.height(), numbers.width)).truncate();
+                let button =
+                    egui::Button::new(format!("×  {file}, {} × {}", numbers.height(), numbers.width)).truncate();
                 ui.add(button).on_hover_text("Go back to typing").clicked()
             }
             _ => {
-                let edit = TextEdit::multiline(&mut self.text).font(egui::TextStyle::Monospace).desired_rows(1).desired_width(f32::INFINITY);
-                let scrolled = egui::ScrollArea::vertical().id_salt(self.input).max_height(110.0).min_scrolled_height(0.0);
+                let edit = TextEdit::multiline(&mut self.text)
+                    .font(egui::TextStyle::Monospace)
+                    .desired_rows(1)
+                    .desired_width(f32::INFINITY);
+                let scrolled =
+                    egui::ScrollArea::vertical().id_salt(self.input).max_height(110.0).min_scrolled_height(0.0);
                 scrolled.show(ui, |ui| ui.add(edit).labelled_by(label.id).changed()).inner
             }
         };

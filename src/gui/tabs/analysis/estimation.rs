@@ -40,7 +40,13 @@ pub struct Estimation {
 
 impl Default for Estimation {
     fn default() -> Self {
-        let fields = [("sensors", "1 0\n0.8 0.6\n0 1"), ("responses", "1.0, 2.1, 1.9"), ("noise", "0.1"), ("prior mean", "0"), ("prior SD", "1")];
+        let fields = [
+            ("sensors", "1 0\n0.8 0.6\n0 1"),
+            ("responses", "1.0, 2.1, 1.9"),
+            ("noise", "0.1"),
+            ("prior mean", "0"),
+            ("prior SD", "1"),
+        ];
         Self {
             page: Page::Plane,
             vectors: vec![[0.9, 1.3], [1.0, 0.0], [0.5, 0.866]],
@@ -59,7 +65,11 @@ impl Default for Estimation {
 
 impl View for Estimation {
     fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        page_bar(ui, &mut self.page, &[(Page::Plane, "In the plane"), (Page::Matrix, "Any sensors"), (Page::Colour, "Cones and the display")]);
+        page_bar(
+            ui,
+            &mut self.page,
+            &[(Page::Plane, "In the plane"), (Page::Matrix, "Any sensors"), (Page::Colour, "Cones and the display")],
+        );
         match self.page {
             Page::Plane => self.plane_page(ui, workspace),
             Page::Matrix => self.matrix_page(ui, workspace),
@@ -75,7 +85,9 @@ impl Estimation {
                 for (vector, number) in self.vectors.iter_mut().zip(0..) {
                     let name = if number == 0 { "Signal".into() } else { format!("Sensor {number}") };
                     field(ui, &name, "A sensor's response is its dot product with the signal", |ui| {
-                        number_fields(ui, vector, &["x", "y"], |value| value.speed(0.01).range(-100.0..=100.0).fixed_decimals(3))
+                        number_fields(ui, vector, &["x", "y"], |value| {
+                            value.speed(0.01).range(-100.0..=100.0).fixed_decimals(3)
+                        })
                     });
                 }
                 quantity(ui, "Noise", "The SD of each response", &mut self.noise, 0.001..=100.0, "");
@@ -98,7 +110,9 @@ impl Estimation {
                 });
             });
         });
-        self.plane.update(ui.ctx(), (self.vectors.clone(), self.noise), |(vectors, noise)| view::geometry(&vectors[1..], vectors[0], *noise));
+        self.plane.update(ui.ctx(), (self.vectors.clone(), self.noise), |(vectors, noise)| {
+            view::geometry(&vectors[1..], vectors[0], *noise)
+        });
         widgets::page(ui, |ui| self.plane.ui(ui, workspace, None, &mut self.vectors));
     }
 
@@ -108,24 +122,49 @@ impl Estimation {
             card(ui, "Measurements", |ui| {
                 sensors.ui(ui, "Sensors", "The matrix A of r = A·x, a row per sensor", workspace, error);
                 responses.ui(ui, "Responses", "A number per sensor", workspace, error);
-                noise.ui(ui, "Noise, as SD", "One number for all, or one per sensor for weighted least squares", workspace, error);
+                noise.ui(
+                    ui,
+                    "Noise, as SD",
+                    "One number for all, or one per sensor for weighted least squares",
+                    workspace,
+                    error,
+                );
             });
             card(ui, "Prior", |ui| {
                 let mut has_prior = self.prior.is_some();
-                ui.checkbox(&mut has_prior, "Use a Gaussian prior").on_hover_text("Without one: least squares, of minimum norm if that leaves a choice");
+                ui.checkbox(&mut has_prior, "Use a Gaussian prior")
+                    .on_hover_text("Without one: least squares, of minimum norm if that leaves a choice");
                 self.prior = has_prior.then(|| self.prior.unwrap_or(0.0));
                 if let Some(smoothness) = &mut self.prior {
                     mean.ui(ui, "Mean", "One number for all unknowns, or one each", workspace, error);
                     sd.ui(ui, "SD", "One number for all unknowns, or one each", workspace, error);
-                    quantity(ui, "Smoothness", "Over how many neighbours the unknowns vary together", smoothness, 0.0..=1e4, "");
+                    quantity(
+                        ui,
+                        "Smoothness",
+                        "Over how many neighbours the unknowns vary together",
+                        smoothness,
+                        0.0..=1e4,
+                        "",
+                    );
                 }
             });
         });
         let [sensors, responses, noise, mean, sd] = &self.fields;
-        self.solved.update(ui.ctx(), (self.fields.each_ref().map(|field| field.revision), self.prior), |&(_, prior)| {
-            let prior = prior.map(|smoothness| Ok(Prior { mean: mean.list()?.into(), sd: sd.list()?.into(), smoothness })).transpose()?;
-            view::solution(&Problem { sensors: sensors.grid()?, responses: responses.list()?, noise: noise.list()?, prior })
-        });
+        self.solved.update(
+            ui.ctx(),
+            (self.fields.each_ref().map(|field| field.revision), self.prior),
+            |&(_, prior)| {
+                let prior = prior
+                    .map(|smoothness| Ok(Prior { mean: mean.list()?.into(), sd: sd.list()?.into(), smoothness }))
+                    .transpose()?;
+                view::solution(&Problem {
+                    sensors: sensors.grid()?,
+                    responses: responses.list()?,
+                    noise: noise.list()?,
+                    prior,
+                })
+            },
+        );
         self.solved.page(ui, workspace, None);
     }
 
@@ -134,8 +173,20 @@ impl Estimation {
         let ([spectrum, cones], error) = (&mut self.lights, self.colour.error());
         widgets::form(ui, |ui| {
             card(ui, "Light", |ui| {
-                spectrum.ui(ui, "Spectrum (blank: equal energy)", "Two columns: wavelength in nm, and W/(sr·m²·nm)", workspace, error);
-                cones.ui(ui, "L, M, S (blank: the spectrum's)", "Cone excitations to estimate a spectrum from", workspace, error);
+                spectrum.ui(
+                    ui,
+                    "Spectrum (blank: equal energy)",
+                    "Two columns: wavelength in nm, and W/(sr·m²·nm)",
+                    workspace,
+                    error,
+                );
+                cones.ui(
+                    ui,
+                    "L, M, S (blank: the spectrum's)",
+                    "Cone excitations to estimate a spectrum from",
+                    workspace,
+                    error,
+                );
             });
             card(ui, "Eyes", |ui| {
                 observer_field(ui, workspace);
@@ -155,7 +206,8 @@ impl Estimation {
                 true => view::example_light(&palette),
                 false => numbers::spectrum(spectrum.grid()?).map_err(|problem| spectrum.blame(problem))?,
             };
-            let three = || cones.list()?.try_into().map(Excitation).map_err(|_| cones.blame("give three numbers".into()));
+            let three =
+                || cones.list()?.try_into().map(Excitation).map_err(|_| cones.blame("give three numbers".into()));
             view::colour(&palette, &light, other, *noise, (!cones.is_blank()).then(three).transpose()?)
         });
         self.colour.page(ui, workspace, Some(&display.profile));

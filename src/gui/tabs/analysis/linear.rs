@@ -15,10 +15,8 @@ use crate::stimulus::aberration::FREQUENCIES;
 use crate::view::analysis::linear::{self as view, GratingSetup};
 
 const CHAPTER: [&str; 2] = ["0, 0.3, 0.6, 0.2, 0.1, 0", "0, 0, 0, 1, 0, 0"];
-const PAIRS: [&str; 2] = [
-    "0 0 0 1 0 0\n0 1 0 0 0 0\n0 1 0 1 0 0",
-    "0 0.3 0.6 0.2 0.1 0\n0.6 0.2 0.1 0 0 0.3\n0.6 0.5 0.7 0.2 0.1 0.3",
-];
+const PAIRS: [&str; 2] =
+    ["0 0 0 1 0 0\n0 1 0 0 0 0\n0 1 0 1 0 0", "0 0.3 0.6 0.2 0.1 0\n0.6 0.2 0.1 0 0 0.3\n0.6 0.5 0.7 0.2 0.1 0.3"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Page {
@@ -64,7 +62,12 @@ impl Default for Linear {
 
 impl View for Linear {
     fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        let pages = [(Page::Signal, "Signal"), (Page::Image, "Image"), (Page::Pairs, "Test a system"), (Page::Grating, "Grating on the display")];
+        let pages = [
+            (Page::Signal, "Signal"),
+            (Page::Image, "Image"),
+            (Page::Pairs, "Test a system"),
+            (Page::Grating, "Grating on the display"),
+        ];
         page_bar(ui, &mut self.page, &pages);
         match self.page {
             Page::Signal => self.signal_page(ui, workspace),
@@ -82,7 +85,8 @@ fn revisions(fields: &[DataField; 2]) -> [u64; 2] {
 /// A spread in two dimensions, scaled to a sum of 1.
 fn round_kernel(reach: usize, spread: impl Fn(f64) -> f64) -> Image {
     let side = 2 * reach + 1;
-    let Image { width, values } = Image::from_fn(side, side, |x, y| spread((x as f64 - reach as f64).hypot(y as f64 - reach as f64)));
+    let Image { width, values } =
+        Image::from_fn(side, side, |x, y| spread((x as f64 - reach as f64).hypot(y as f64 - reach as f64)));
     let sum: f64 = values.iter().sum();
     Image { width, values: values.into_iter().map(|value| value / sum).collect() }
 }
@@ -94,15 +98,24 @@ impl Linear {
             card(ui, "System", |ui| {
                 kernel.ui(ui, "Impulse response", "The system's output for a single 1 among zeros", workspace, error);
                 let last = kernel.list().map_or(usize::MAX, |kernel| kernel.len() - 1);
-                field(ui, "Impulse at", "Where that 1 was, counted from 0. This entry of the response is at lag 0.", |ui| {
-                    ui.add(DragValue::new(&mut self.origin).range(0..=last).speed(0.1))
-                });
+                field(
+                    ui,
+                    "Impulse at",
+                    "Where that 1 was, counted from 0. This entry of the response is at lag 0.",
+                    |ui| ui.add(DragValue::new(&mut self.origin).range(0..=last).speed(0.1)),
+                );
             });
             card(ui, "Signal", |ui| input.ui(ui, "Input", "One period of a signal that repeats", workspace, error));
             card(ui, "Presets", |ui| {
-                let bars: Vec<f64> = (0..96).map(|at| f64::from(at % [24, 12, 6, 24][at as usize / 24] < [12, 6, 3, 1][at as usize / 24])).collect();
+                let bars: Vec<f64> = (0..96)
+                    .map(|at| f64::from(at % [24, 12, 6, 24][at as usize / 24] < [12, 6, 3, 1][at as usize / 24]))
+                    .collect();
                 let presets = [
-                    ("The eye's linespread", "Westheimer's, for a 3 mm pupil, every 0.25 arcmin", sampled(20, |step| linespread(step / 4.0))),
+                    (
+                        "The eye's linespread",
+                        "Westheimer's, for a 3 mm pupil, every 0.25 arcmin",
+                        sampled(20, |step| linespread(step / 4.0)),
+                    ),
                     ("A CRT's spot", "A Gaussian, 4 samples wide at half height", sampled(6, |step| spot(step, 4.0))),
                 ];
                 if ui.button("The chapter's example").clicked() {
@@ -132,7 +145,9 @@ impl Linear {
         let ([kernel, input], error) = (&mut self.images, self.blurred.error());
         let crt_spot = || round_kernel(6, |distance| spot(distance, 4.0));
         if input.revision == 0 {
-            let rings = |x: usize, y: usize| 0.5 + 0.5 * (TAU * (x as f64 - 96.0).hypot(y as f64 - 96.0).powi(2) / 1100.0).cos();
+            let rings = |x: usize, y: usize| {
+                0.5 + 0.5 * (TAU * (x as f64 - 96.0).hypot(y as f64 - 96.0).powi(2) / 1100.0).cos()
+            };
             input.set_named("rings", Image::from_fn(192, 192, rings));
             kernel.set_named("a CRT's spot", crt_spot());
         }
@@ -143,12 +158,21 @@ impl Linear {
                     if ui.button("A CRT's spot").on_hover_text("A Gaussian, 4 pixels wide at half height").clicked() {
                         kernel.set_named("a CRT's spot", crt_spot());
                     }
-                    if ui.button("The eye's linespread").on_hover_text("Along the rows, at 0.25 arcmin a pixel").clicked() {
-                        kernel.set_named("the eye's linespread", Image { width: 41, values: sampled(20, |step| linespread(step / 4.0)) });
+                    if ui
+                        .button("The eye's linespread")
+                        .on_hover_text("Along the rows, at 0.25 arcmin a pixel")
+                        .clicked()
+                    {
+                        kernel.set_named(
+                            "the eye's linespread",
+                            Image { width: 41, values: sampled(20, |step| linespread(step / 4.0)) },
+                        );
                     }
                 });
             });
-            card(ui, "Image", |ui| input.ui(ui, "Input", "A PNG's colours are averaged, with no correction for gamma", workspace, error));
+            card(ui, "Image", |ui| {
+                input.ui(ui, "Input", "A PNG's colours are averaged, with no correction for gamma", workspace, error)
+            });
         });
         let [kernel, input] = &self.images;
         self.blurred.update(ui.ctx(), revisions(&self.images), |_| view::image(kernel.grid()?, input.grid()?));
@@ -159,7 +183,13 @@ impl Linear {
         let ([inputs, outputs], error) = (&mut self.pairs, self.identified.error());
         widgets::form(ui, |ui| {
             card(ui, "Measured pairs", |ui| {
-                inputs.ui(ui, "Inputs", "A signal to a row. Include a shifted copy of one, and the sum of two.", workspace, error);
+                inputs.ui(
+                    ui,
+                    "Inputs",
+                    "A signal to a row. Include a shifted copy of one, and the sum of two.",
+                    workspace,
+                    error,
+                );
                 outputs.ui(ui, "Outputs", "What each row of the inputs gave", workspace, error);
                 field(ui, "Noise", "The share of the outputs' RMS that may be left unexplained", |ui| {
                     ui.add(percent(DragValue::new(&mut self.tolerance).range(0.0..=1.0)))
@@ -178,13 +208,24 @@ impl Linear {
         let GratingSetup { contrast, cycles_per_degree, spot_arcmin } = &mut self.grating;
         widgets::form(ui, |ui| {
             card(ui, "Luminance grating", |ui| {
-                field(ui, "Contrast", "Michelson contrast", |ui| ui.add(percent(DragValue::new(contrast).range(0.0001..=1.0))));
+                field(ui, "Contrast", "Michelson contrast", |ui| {
+                    ui.add(percent(DragValue::new(contrast).range(0.0001..=1.0)))
+                });
                 quantity(ui, "Frequency", "Its spatial frequency", cycles_per_degree, FREQUENCIES, "cycles/°");
-                quantity(ui, "CRT spot", "Its width at half height, as the observer sees it. It is not measured.", spot_arcmin, 0.0..=60.0, "arcmin");
+                quantity(
+                    ui,
+                    "CRT spot",
+                    "Its width at half height, as the observer sees it. It is not measured.",
+                    spot_arcmin,
+                    0.0..=60.0,
+                    "arcmin",
+                );
                 ui.weak("The background and the depth are those of the Stimuli tab. The eye is Westheimer's, with a 3 mm pupil.");
             });
         });
-        self.shown.update(ui.ctx(), (display.clone(), self.grating), |(display, setup)| view::grating(&display.palette()?, *setup));
+        self.shown.update(ui.ctx(), (display.clone(), self.grating), |(display, setup)| {
+            view::grating(&display.palette()?, *setup)
+        });
         self.shown.page(ui, workspace, Some(&display.profile));
     }
 }

@@ -60,5 +60,7 @@ fn page_bar<T: PartialEq + Copy>(ui: &mut Ui, shown: &mut T, pages: &[(T, &str)]
 /// A number with a unit, which moves in proportion to its size.
 fn quantity(ui: &mut Ui, name: &str, help: &str, value: &mut f64, range: RangeInclusive<f64>, unit: &str) {
     let speed = (value.abs() * 0.01).max((range.end() - range.start()).min(1.0) * 1e-3);
-    widgets::field(ui, name, help, |ui| ui.add(DragValue::new(value).range(range).speed(speed).max_decimals(4).suffix(format!(" {unit}"))));
+    widgets::field(ui, name, help, |ui| {
+        ui.add(DragValue::new(value).range(range).speed(speed).max_decimals(4).suffix(format!(" {unit}")))
+    });
 }

@@ -36,7 +36,8 @@ impl<K: PartialEq> Results<K> {
         }
         let outcome = work(&key);
         let pictures = outcome.iter().flat_map(|findings| &findings.pictures);
-        self.textures = pictures.map(|(title, image)| ctx.load_texture(title, grey(image), TextureOptions::NEAREST)).collect();
+        self.textures =
+            pictures.map(|(title, image)| ctx.load_texture(title, grey(image), TextureOptions::NEAREST)).collect();
         self.known = Some((key, outcome));
         // The form was drawn before this, with the last error.
         ctx.request_repaint();
@@ -59,14 +60,21 @@ impl<K: PartialEq> Results<K> {
             }
         };
         widgets::card_with(ui, "Result", save, |ui| ui.label(RichText::new(&findings.headline).strong()));
-        source.iter().flat_map(|profile| profile.labels()).chain(findings.warnings.iter().cloned()).for_each(|warning| widgets::warning(ui, &warning));
+        source
+            .iter()
+            .flat_map(|profile| profile.labels())
+            .chain(findings.warnings.iter().cloned())
+            .for_each(|warning| widgets::warning(ui, &warning));
 
         widgets::flow(ui, self.textures.len(), |ui, at| picture(ui, &findings.pictures[at].0, &self.textures[at]));
         let still = usize::from(!handles.is_empty());
         if let Some(chart) = findings.charts[..still].first() {
             widgets::draggable_chart(ui, chart, workspace, handles, "Drag a marker to move it.");
         }
-        let (charts, tables) = (&findings.charts[still..], findings.tables.iter().filter(|table| !table.rows.is_empty()).collect::<Vec<_>>());
+        let (charts, tables) = (
+            &findings.charts[still..],
+            findings.tables.iter().filter(|table| !table.rows.is_empty()).collect::<Vec<_>>(),
+        );
         widgets::flow(ui, charts.len() + tables.len(), |ui, at| match charts.get(at) {
             Some(chart) => widgets::chart(ui, chart, workspace),
             None => widgets::table(ui, tables[at - charts.len()]),
@@ -78,7 +86,8 @@ impl<K: PartialEq> Results<K> {
 fn grey(image: &Image) -> ColorImage {
     /// Larger pictures are thinned, as no card is this wide.
     const LARGEST: usize = 1024;
-    let (low, high) = image.values.iter().fold((0.0_f64, f64::MIN_POSITIVE), |(low, high), &value| (low.min(value), high.max(value)));
+    let (low, high) =
+        image.values.iter().fold((0.0_f64, f64::MIN_POSITIVE), |(low, high), &value| (low.min(value), high.max(value)));
     let high = if (0.5..1.0).contains(&high) { 1.0 } else { high };
     let step = image.width.max(image.height()).div_ceil(LARGEST);
     let shade = |value: &f64| ((value - low) / (high - low) * 255.0).round() as u8;
@@ -88,7 +97,8 @@ fn grey(image: &Image) -> ColorImage {
 
 fn picture(ui: &mut Ui, title: &str, texture: &TextureHandle) {
     widgets::card(ui, title, |ui| {
-        let scale = (ui.available_width() / texture.size_vec2().x).min(CHART_HEIGHT / texture.size_vec2().y);
-        ui.add(egui::Image::new((texture.id(), texture.size_vec2() * scale)).alt_text(title));
+        let scale =
+            (ui.available_width() / texture.resolution_vec2().x).min(CHART_HEIGHT / texture.resolution_vec2().y);
+        ui.add(egui::Image::new((texture.id(), texture.resolution_vec2() * scale)).alt_text(title));
     });
 }

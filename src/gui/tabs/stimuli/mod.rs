@@ -12,6 +12,7 @@ use self::patterns::Patterns;
 use self::verify::Verifier;
 use super::{View, observer_field, require_profile};
 use crate::display::{Depth, Levels};
+use crate::exchange::{Provenance, Sheet};
 use crate::gui::Workspace;
 use crate::gui::request::is_contrast;
 use crate::gui::widgets::{self, card, choice, field};
@@ -118,7 +119,10 @@ impl Stimuli {
         let poles = workspace.request.poles(palette);
         match (self.page, &poles) {
             (Page::Codes, _) => widgets::flow(ui, 2, |ui, column| match (column, &poles) {
-                (0, Ok(poles)) => self.numbers(ui, profile, palette, poles),
+                (0, Ok(poles)) => {
+                    self.numbers(ui, profile, palette, poles);
+                    save_button(ui, workspace, profile, palette, poles);
+                }
                 (0, Err(error)) => refusal(ui, workspace, palette, error),
                 _ => self.pictures(ui, workspace, profile, palette, poles.as_deref().unwrap_or_default()),
             }),
@@ -198,6 +202,18 @@ impl Stimuli {
         tables.extend(self.grating(palette, stimulus).as_ref().map(view::physiology::aberration));
         widgets::flow(ui, tables.len(), |ui, index| widgets::table(ui, &tables[index]));
         widgets::table(ui, &view::physiology::coordinates(stimulus.achieved, palette));
+    }
+}
+
+fn save_button(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile, palette: &Palette, stimuli: &[Stimulus]) {
+    if let Some(first) = stimuli.first()
+        && ui.button("Save or copy the codes…").on_hover_text("As a table, or as MATLAB or Python").clicked()
+    {
+        workspace.ask_to_save_sheet(Sheet::of_stimuli(
+            "Stimuli",
+            stimuli,
+            Provenance::of_codes(profile, palette, first.delivery),
+        ));
     }
 }
 

@@ -5,10 +5,8 @@ use eframe::egui::{DragValue, Ui};
 use crate::colour::Contrast;
 use crate::exchange::Sheet;
 use crate::gui::Workspace;
-use crate::gui::prompt::Prompt;
 use crate::gui::widgets::{self, card, field, optional, percent};
 use crate::profile::Profile;
-use crate::profile::folder::slug;
 use crate::stimulus::{Delivery, Drawing, MAX_ENTRIES, Palette, Series, SeriesError};
 
 /// The most indexed colours that can be searched for without a noticeable wait.
@@ -55,7 +53,6 @@ impl Tables {
                 if size_and_save(ui, "Linearising", help, &mut self.entries, MAX_ENTRIES) {
                     chosen = Some(Sheet::linearising(profile, self.entries));
                 }
-                ui.weak("End the name in .csv or .npy.");
                 self.error.iter().for_each(|error| widgets::error(ui, &error.to_string()));
             }),
         });
@@ -64,7 +61,7 @@ impl Tables {
             Err(error) => widgets::error(ui, &error.to_string()),
         }
         if let Some(chosen) = chosen {
-            self.error = chosen.map(|sheet| ask_to_save(workspace, sheet)).err();
+            self.error = chosen.map(|sheet| workspace.ask_to_save_sheet(sheet)).err();
         }
     }
 
@@ -89,9 +86,4 @@ fn size_and_save(ui: &mut Ui, name: &str, help: &str, size: &mut usize, most: us
         response
     });
     is_clicked
-}
-
-fn ask_to_save(workspace: &mut Workspace, sheet: Sheet) {
-    let (title, suggested) = (sheet.title.clone(), workspace.folder.join(slug(&sheet.title) + ".csv"));
-    workspace.prompt = Some(Prompt::save(&title, &suggested, move |destination, _| Ok(sheet.write(destination)?)));
 }

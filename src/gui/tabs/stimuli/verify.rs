@@ -83,6 +83,8 @@ impl Verifier {
         notes.sort();
         notes.dedup();
         notes.into_iter().for_each(|note| widgets::warning(ui, note));
+        let shown: Vec<Stimulus> = results.iter().map(|result| result.stimulus.clone()).collect();
+        super::save_button(ui, workspace, profile, palette, &shown);
         if results.len() > 2 {
             let rows = results.iter().map(|result| (&result.stimulus, result.measured.map(|(contrast, _)| contrast)));
             return widgets::table(ui, &view::stimulus::list(palette, rows));
