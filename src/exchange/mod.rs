@@ -1,7 +1,7 @@
 //! Other tools' files and plain tables: one file per format.
 
-pub mod import;
 pub mod export;
+pub mod import;
 pub mod mat;
 pub mod movie;
 pub mod npy;
