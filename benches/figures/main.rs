@@ -4,6 +4,8 @@
 
 mod analysis;
 mod calibration;
+#[cfg(target_os = "linux")]
+mod commands;
 mod daily;
 mod displays;
 mod gamma;
@@ -13,6 +15,16 @@ mod isolation;
 mod overhead;
 #[cfg(target_os = "linux")]
 mod render;
+#[cfg(all(target_os = "linux", feature = "gui"))]
+#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/suite/support"]
+mod support {
+    pub mod background;
+    pub mod emulated;
+    pub mod x_server;
+}
+#[cfg(all(target_os = "linux", feature = "gui"))]
+mod window;
 
 use std::error::Error;
 use std::ffi::OsStr;
@@ -38,6 +50,10 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("analysis", analysis::run),
     #[cfg(all(target_os = "linux", feature = "gui"))]
     ("overhead", overhead::run),
+    #[cfg(target_os = "linux")]
+    ("commands", commands::run),
+    #[cfg(all(target_os = "linux", feature = "gui"))]
+    ("window", window::run),
 ];
 
 /// Figures that are printed beside their targets.

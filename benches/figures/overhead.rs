@@ -2,20 +2,13 @@
 //!
 //! With no settling and meters that answer at once, it is the whole time from one exposure to the next.
 
-#[path = "../../tests/suite/support/background.rs"]
-mod background;
-#[path = "../../tests/suite/support/emulated.rs"]
-mod emulated;
-#[expect(dead_code, reason = "the tests use the rest")]
-#[path = "../../tests/suite/support/x_server.rs"]
-mod x_server;
-
 use std::sync::mpsc::channel;
 use std::time::Instant;
 
 use isocone::sim::Crt;
 use isocone::sim::emulator::{self, Spot};
 
+use crate::support::{emulated, x_server};
 use crate::{Outcome, Targets};
 
 const TARGET_MS: f64 = 50.0;

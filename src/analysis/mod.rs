@@ -2,6 +2,7 @@
 
 pub mod classify;
 pub mod estimate;
+pub mod flow;
 mod image;
 pub mod linear;
 

@@ -1,12 +1,10 @@
 //! `isocone emulate`: a meter on a pseudo-terminal.
 
-use std::fmt::Display;
-use std::str::FromStr;
-
 use serde_json::json;
 
 use super::Outcome;
 use super::output::{Printer, note};
+use super::values::list;
 use crate::cancel::Cancel;
 use crate::equipment::Instrument;
 use crate::sim::Crt;
@@ -21,10 +19,10 @@ pub struct Arguments {
     name: String,
     /// The pixel of the X display to aim at [default: the middle of the screen]
     #[cfg(target_os = "linux")]
-    #[arg(long, value_name = "X,Y", value_parser = whole_numbers::<u16, 2>, conflicts_with = "levels")]
+    #[arg(long, value_name = "X,Y", value_parser = list::<u16, 2>, conflicts_with = "levels")]
     look_at: Option<[u16; 2]>,
     /// See a steady colour, whatever is on the screen
-    #[arg(long, value_name = "R,G,B", value_parser = whole_numbers::<u8, 3>)]
+    #[arg(long, value_name = "R,G,B", value_parser = list::<u8, 3>)]
     levels: Option<[u8; 3]>,
 }
 
@@ -36,11 +34,6 @@ fn serial_meter(name: &str) -> Result<String, String> {
             Vec::from_iter(emulator::MODELS.iter().map(|model| model.name)).join(", ")
         )),
     }
-}
-
-fn whole_numbers<T: FromStr<Err: Display>, const N: usize>(text: &str) -> Result<[T; N], String> {
-    let numbers = text.split(',').map(|field| field.trim().parse().map_err(|error| format!("{field:?}: {error}")));
-    numbers.collect::<Result<Vec<T>, _>>()?.try_into().map_err(|_| format!("give {N} numbers joined by commas"))
 }
 
 pub fn run(arguments: &Arguments, printer: Printer) -> Outcome {

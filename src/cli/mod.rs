@@ -14,6 +14,7 @@ mod isolate;
 mod keyboard;
 mod lut;
 mod making;
+mod manual;
 mod measure;
 mod meter;
 mod observer;
@@ -94,6 +95,10 @@ enum Command {
     Export(Box<export::Options>),
     /// Linear systems, ideal observers, estimation and motion
     Analyse(Box<analyse::Options>),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write a man page for each command into a folder
+    Man(manual::Options),
     /// Serve an emulated meter on a pseudo-terminal, and print its path
     #[cfg(unix)]
     Emulate(emulate::Arguments),
@@ -141,6 +146,8 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Export(options)) => export::run(*options, printer),
         Some(Command::Analyse(options)) => analyse::run(*options, printer),
         Some(Command::Lut(options)) => lut::run(&options, printer),
+        Some(Command::Completions { shell }) => manual::completions(shell, printer),
+        Some(Command::Man(options)) => manual::pages(&options, printer),
         #[cfg(unix)]
         Some(Command::Emulate(arguments)) => emulate::run(&arguments, printer),
     }

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use super::table::Table;
+use super::table::{Table, TableError};
 use super::{extension, npy};
 use crate::analysis::Image;
 use crate::analysis::linear::MAX_SAMPLES;
@@ -25,7 +25,10 @@ pub fn parse(text: &str) -> Result<Image, String> {
                 .collect::<Result<_, _>>()?
         }
         None if text.contains(['\n', '\r']) => {
-            return from_table(&Table::parse(&text).map_err(|error| error.to_string())?);
+            return match Table::parse(&text) {
+                Err(TableError::NoRows) => column(&text),
+                table => from_table(&table.map_err(|error| error.to_string())?),
+            };
         }
         None if text.replace(' ', "").contains(",,") || text.replace(' ', "").contains(";;") => {
             return Err("a number is missing between two separators".into());
@@ -50,6 +53,16 @@ fn numbers<'a>(words: impl Iterator<Item = &'a str>) -> Result<Vec<f64>, String>
         parsed.ok_or_else(|| format!("number {place}, {word:?}, is not a finite number"))
     };
     words.filter(|word| !word.is_empty()).zip(1..).map(number).collect()
+}
+
+/// One number on each line, below any lines of words. A table has two columns or more.
+fn column(text: &str) -> Result<Image, String> {
+    let cells = text.split(['\n', '\r']).map(|line| line.trim_matches([' ', '\t', ',', ';', '"']));
+    let is_number = |cell: &str| {
+        cell.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) || cell.parse::<f64>().is_ok()
+    };
+    let values = numbers(cells.filter(|cell| !cell.starts_with('#')).skip_while(|cell| !is_number(cell)))?;
+    if values.is_empty() { Err("there are no numbers".into()) } else { Ok(Image { width: 1, values }) }
 }
 
 fn from_table(table: &Table) -> Result<Image, String> {

@@ -47,8 +47,8 @@ pub fn render(chart: &Chart, note: &str) -> String {
             text(&mut svg, [x + 32.0, y + 4.0], r#"font-size="12""#, &series.name);
         }
         let sample = match series.stroke {
-            Stroke::Markers | Stroke::Crosses => vec![[x + 13.0, y]],
-            Stroke::Line | Stroke::Thin => vec![[x, y], [x + 26.0, y]],
+            Stroke::Markers | Stroke::Crosses | Stroke::Specks => vec![[x + 13.0, y]],
+            Stroke::Line | Stroke::Thin | Stroke::Arrows => vec![[x, y], [x + 26.0, y]],
             Stroke::Band(_) | Stroke::Area => {
                 vec![[x, y - 5.0], [x + 26.0, y - 5.0], [x + 26.0, y + 5.0], [x, y + 5.0]]
             }
@@ -87,6 +87,10 @@ fn draw(svg: &mut String, series: &Series, points: &[[f64; 2]]) {
         Stroke::Thin => (joined(), line(0.9)),
         Stroke::Band(_) | Stroke::Area => (joined(), format!(r#"fill="{colour}" opacity="0.18""#)),
         Stroke::Crosses => (each("m-4 -4l8 8m0 -8l-8 8"), format!(r#"stroke="{colour}" stroke-width="1.6""#)),
+        Stroke::Specks => (each("h0"), format!(r#"stroke="{colour}" stroke-width="2.4" stroke-linecap="round""#)),
+        Stroke::Arrows => {
+            (points.as_chunks().0.iter().map(arrow).collect(), format!(r#"fill="none" stroke="{colour}""#))
+        }
         Stroke::Markers => {
             let shape = match series.ink {
                 Ink::Green => "m-3 -3h6v6h-6z",
@@ -98,6 +102,14 @@ fn draw(svg: &mut String, series: &Series, points: &[[f64; 2]]) {
         }
     };
     let _ = write!(svg, r#"<path d="{path}" {style}/>"#);
+}
+
+/// A path from tail to tip, with two barbs.
+fn arrow(&[[x, y], [tip_x, tip_y]]: &[[f64; 2]; 2]) -> String {
+    let [back_x, back_y] = [(x - tip_x) / 4.0, (y - tip_y) / 4.0];
+    let barb =
+        |side: f64| format!("M{tip_x:.1} {tip_y:.1}l{:.1} {:.1}", back_x + side * back_y, back_y - side * back_x);
+    format!("M{x:.1} {y:.1}L{tip_x:.1} {tip_y:.1}{}{}", barb(0.6), barb(-0.6))
 }
 
 #[derive(Clone, Copy)]

@@ -51,6 +51,10 @@ pub enum Stroke {
     Thin,
     Markers,
     Crosses,
+    /// Tiny dots, for many points.
+    Specks,
+    /// From each point in an even place to the next.
+    Arrows,
     /// A shaded area that reaches this far above and below each point.
     Band(Vec<f64>),
     /// A shaded convex polygon.

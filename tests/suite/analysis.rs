@@ -168,7 +168,7 @@ fn the_integral_agrees_with_enumeration_within_its_stated_error() {
                     })
                     .collect::<Vec<_>>()
             };
-            let many = Classifier::new(&split(a, 1e-9), &split(b, 0.0), prior).unwrap().accuracy();
+            let many = Classifier::new(&split(a, 1e-12), &split(b, 0.0), prior).unwrap().accuracy();
             let allowed = many.error.unwrap_or(1e-6) + whole.error.unwrap_or(1e-6);
             assert!(allowed < 1e-3, "{allowed}");
             assert_near(&[many.proportion_correct], &[whole.proportion_correct], allowed);

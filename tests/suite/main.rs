@@ -11,6 +11,7 @@ mod drivers;
 mod emulators;
 mod exports;
 mod faults;
+mod flow;
 mod gamma;
 mod import;
 mod import_damage;

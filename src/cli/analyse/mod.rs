@@ -2,6 +2,7 @@
 
 mod classify;
 mod estimate;
+mod flow;
 mod linear;
 
 use std::path::{Path, PathBuf};
@@ -42,6 +43,10 @@ enum Analysis {
     Acuity(classify::Acuity),
     /// What a stimulus offers the ideal observer, and whether its leak could be seen
     Information(Box<classify::Information>),
+    /// The image motion of a point or a scene, for a moving camera
+    Flow(flow::Flow),
+    /// The camera's heading and rotation, from a flow field
+    Heading(flow::Heading),
     /// Estimate a signal from linear sensors
     Estimate(estimate::Estimate),
     /// A display's metamer of a spectrum, and a spectrum from three cone responses
@@ -75,6 +80,8 @@ pub fn run(options: Options, printer: Printer) -> Outcome {
         Analysis::Classify(options) => options.run(),
         Analysis::Acuity(options) => options.run(),
         Analysis::Information(options) => options.run(),
+        Analysis::Flow(options) => options.run(),
+        Analysis::Heading(options) => options.run(),
         Analysis::Estimate(options) => options.run(),
         Analysis::Metamer(options) => options.run(),
     }?;

@@ -27,6 +27,7 @@ pub enum Tab {
     Linear,
     Classifier,
     Estimation,
+    Flow,
 }
 
 impl Tab {
@@ -39,6 +40,7 @@ impl Tab {
             Self::Linear => "Linear",
             Self::Classifier => "Classifier",
             Self::Estimation => "Estimation",
+            Self::Flow => "Flow",
         }
     }
 
@@ -51,6 +53,7 @@ impl Tab {
             Self::Linear => Box::<analysis::linear::Linear>::default(),
             Self::Classifier => Box::<analysis::classifier::Classifier>::default(),
             Self::Estimation => Box::<analysis::estimation::Estimation>::default(),
+            Self::Flow => Box::<analysis::flow::Flow>::default(),
         }
     }
 }

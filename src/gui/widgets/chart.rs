@@ -1,7 +1,7 @@
 //! A [`Chart`] in the window.
 
 use eframe::egui::{Align2, Color32, FontId, Label, RichText, Sense, Shape, TextStyle, Ui, vec2};
-use egui_plot::{FilledArea, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotUi, Points, Polygon};
+use egui_plot::{Arrows, FilledArea, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotUi, Points, Polygon};
 
 use super::card_with;
 use crate::exchange::svg;
@@ -104,6 +104,11 @@ fn draw(plot: &mut PlotUi<'_>, series: &Series, colour: Color32) {
         Stroke::Thin => plot.line(Line::new(name, points).color(colour).style(style).width(0.9)),
         Stroke::Markers => plot.points(Points::new(name, points).color(colour).shape(marker(series.ink).0).radius(3.5)),
         Stroke::Crosses => plot.points(Points::new(name, points).color(colour).shape(MarkerShape::Cross).radius(5.0)),
+        Stroke::Specks => plot.points(Points::new(name, points).color(colour).radius(1.3)),
+        Stroke::Arrows => {
+            let ends = |first: usize| points.iter().skip(first).step_by(2).copied().collect::<Vec<_>>();
+            plot.arrows(Arrows::new(name, ends(0), ends(1)).color(colour));
+        }
         Stroke::Area => {
             plot.polygon(Polygon::new(name, points).fill_color(colour.gamma_multiply(0.15)).stroke((0.0, colour)))
         }
@@ -154,6 +159,8 @@ fn legend(ui: &mut Ui, chart: &Chart) {
                 match series.stroke {
                     Stroke::Markers => glyph(marker(series.ink).1),
                     Stroke::Crosses => glyph("×"),
+                    Stroke::Specks => glyph("·"),
+                    Stroke::Arrows => glyph("→"),
                     Stroke::Band(_) | Stroke::Area => {
                         _ = ui.painter().rect_filled(sample, 2.0, colour.gamma_multiply(0.2))
                     }

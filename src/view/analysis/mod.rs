@@ -2,6 +2,7 @@
 
 pub mod classify;
 pub mod estimate;
+pub mod flow;
 pub mod linear;
 
 use serde::Serialize;

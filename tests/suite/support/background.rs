@@ -11,6 +11,10 @@ impl Background {
         Self(command.spawn().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}")))
     }
 
+    pub fn id(&self) -> u32 {
+        self.0.id()
+    }
+
     /// Starts a server, and waits for the line in which it says where it is.
     pub fn announcing(command: &mut Command) -> (Self, String) {
         let mut server = Self::start(command.stdout(Stdio::piped()));
@@ -22,7 +26,7 @@ impl Background {
 impl Drop for Background {
     fn drop(&mut self) {
         // Asked to stop and not killed, an X server removes its socket.
-        let _ = Command::new("sh").args(["-c", "kill $0", &self.0.id().to_string()]).status();
+        let _ = Command::new("sh").args(["-c", "kill $0", &self.id().to_string()]).status();
         let _ = self.0.wait();
     }
 }

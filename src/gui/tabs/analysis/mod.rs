@@ -3,6 +3,7 @@
 pub mod classifier;
 mod data_field;
 pub mod estimation;
+pub mod flow;
 pub mod linear;
 mod results;
 
