@@ -72,6 +72,18 @@ fn every_export_says_where_it_comes_from_and_replaces_nothing() {
 }
 
 #[test]
+fn an_export_imports_as_the_same_display() {
+    let (lab, _) = exported();
+    let light = |profile: &str| lab.json(&format!("predict {profile} 60,128,200"));
+    for (format, file) in &FILES[..3] {
+        let imported = lab.json(&format!("import {file} --output {format}.ron"));
+        assert!(imported["simulated"] == true && !imported["warnings"].to_string().contains("failed"), "{imported}");
+        let [ours, theirs] = ["p.ron", &format!("{format}.ron")].map(|name| light(name)["luminance"].as_f64().unwrap());
+        assert_near(&[theirs / ours], &[1.0], 1e-3);
+    }
+}
+
+#[test]
 #[ignore = "needs Octave and Psychtoolbox"]
 fn psychtoolbox_gives_our_codes() {
     let (lab, series) = exported();

@@ -122,6 +122,14 @@ impl Trial<'_> {
         if !left_out.contains(&true) {
             return;
         }
+        // Nothing lies beyond the top to say which of two close readings there is the wrong one.
+        if let [first, second] = level
+            && step(first.drive) == step(self.ends[1].drive)
+            && (first.light - second.light).abs() < LARGEST_DROOP
+            && left_out.contains(&false)
+        {
+            return left_out.fill(false);
+        }
         let together = mean(level);
         let variance = self.estimate.covariance([together.drive])[0];
         // Repeats that are all wrong alike show it more clearly in their mean.

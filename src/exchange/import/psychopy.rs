@@ -15,6 +15,9 @@ pub(super) fn monitor(text: &str) -> Outcome<Contents> {
     if monitor.contains_key("calibration_wavelengths") {
         return Err(unfit("this is PySilSub's description of a device: import the CSV table that goes with it"));
     }
+    if monitor.contains_key("H_inverse") {
+        return Err(unfit("this is isocone's summary of a profile: open the profile's .ron file instead"));
+    }
     let is_calibration =
         |value: &Value| ["calibDate", "gammaGrid", "lumsPre", "spectraRGB"].iter().any(|key| value.get(key).is_some());
     let mut calibrations: Vec<(String, Value)> = monitor.into_iter().filter(|entry| is_calibration(&entry.1)).collect();
@@ -78,8 +81,12 @@ fn calibration(calibration: &Value) -> Outcome<Draft> {
     let levels = field("levelsPre").concat();
     let full = if levels.iter().all(|&level| level <= 1.0) { 1.0 } else { Levels::MAX };
     let guns = [None].into_iter().chain(Gun::ALL.map(Some));
+    let mut ramps = field("lumsPre");
+    // Rows that all run from exactly 0 to 1 are curves to interpolate, and no meter's readings.
+    let is_curve = |row: &Vec<f64>| row.len() == levels.len() && row.first() == Some(&0.0) && row.last() == Some(&1.0);
+    let curves = (ramps.len() == 4 && ramps.iter().all(is_curve)).then(|| std::mem::take(&mut ramps));
     // The rows of guns that were not measured stay zero.
-    for (gun, row) in guns.zip(field("lumsPre")).filter(|(_, row)| row.iter().any(|&luminance| luminance > 0.0)) {
+    for (gun, row) in guns.zip(ramps).filter(|(_, row)| row.iter().any(|&luminance| luminance > 0.0)) {
         if row.len() != levels.len() {
             return Err(unfit(format!("lumsPre has {} readings for the {} of levelsPre", row.len(), levels.len())));
         }
@@ -87,6 +94,9 @@ fn calibration(calibration: &Value) -> Outcome<Draft> {
     }
     if draft.readings.is_empty() {
         formulas(calibration, &mut draft);
+    }
+    if let Some(rows) = curves {
+        draft.curves = Some([1, 2, 3].map(|row| samples(levels.iter().map(|level| level / full), &rows[row])));
     }
     if draft.guns.is_none() && draft.readings.is_empty() && draft.curves.is_none() {
         return Err(unfit("this PsychoPy calibration has no readings, gamma or spectra: choose another with --index"));
