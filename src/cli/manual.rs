@@ -1,6 +1,7 @@
-//! `isocone completions` and `isocone man`
+//! `isocone completions`, `man` and `examples`: the files that come with the program.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use clap::CommandFactory;
 use serde_json::json;
@@ -14,10 +15,28 @@ pub struct Options {
     folder: PathBuf,
 }
 
-pub fn pages(Options { folder }: &Options, printer: Printer) -> Outcome {
-    let written = std::fs::create_dir(folder).and_then(|()| clap_mangen::generate_to(Arguments::command(), folder));
-    written.map_err(|error| format!("cannot make {}: {error}", folder.display()))?;
-    printer.print(json!({ "folder": folder }), &format!("Wrote the pages in {}", folder.display()), &[])
+const EXAMPLES: [(&str, &str); 3] = [
+    ("simulated-crt.ron", include_str!("../../profiles/simulated-crt.ron")),
+    ("screen_psychopy.py", include_str!("../../scripts/screen_psychopy.py")),
+    ("screen_psychtoolbox.m", include_str!("../../scripts/screen_psychtoolbox.m")),
+];
+
+impl Options {
+    pub fn pages(&self, printer: Printer) -> Outcome {
+        self.fill(printer, |folder| clap_mangen::generate_to(Arguments::command(), folder))
+    }
+
+    pub fn examples(&self, printer: Printer) -> Outcome {
+        self.fill(printer, |folder| EXAMPLES.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text)))
+    }
+
+    /// The folder must be new, so that nothing is replaced.
+    fn fill(&self, printer: Printer, write: impl FnOnce(&Path) -> io::Result<()>) -> Outcome {
+        let name = self.folder.display().to_string();
+        let written = fs::create_dir(&self.folder).and_then(|()| write(&self.folder));
+        written.map_err(|error| format!("cannot make {name}: {error}"))?;
+        printer.print(json!({ "output": name }), &format!("saved {name}"), &[])
+    }
 }
 
 pub fn completions(shell: clap_complete::Shell, printer: Printer) -> Outcome {

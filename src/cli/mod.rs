@@ -95,9 +95,11 @@ enum Command {
     Export(Box<export::Options>),
     /// Linear systems, ideal observers, estimation and motion
     Analyse(Box<analyse::Options>),
+    /// Write an example profile, and the external screen's scripts, into a new folder
+    Examples(manual::Options),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
-    /// Write a man page for each command into a folder
+    /// Write a man page for each command into a new folder
     Man(manual::Options),
     /// Serve an emulated meter on a pseudo-terminal, and print its path
     #[cfg(unix)]
@@ -147,7 +149,8 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Analyse(options)) => analyse::run(*options, printer),
         Some(Command::Lut(options)) => lut::run(&options, printer),
         Some(Command::Completions { shell }) => manual::completions(shell, printer),
-        Some(Command::Man(options)) => manual::pages(&options, printer),
+        Some(Command::Man(options)) => options.pages(printer),
+        Some(Command::Examples(options)) => options.examples(printer),
         #[cfg(unix)]
         Some(Command::Emulate(arguments)) => emulate::run(&arguments, printer),
     }

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use super::table::{Table, TableError};
+use super::table::{Table, TableError, is_missing};
 use super::{extension, npy};
 use crate::analysis::Image;
 use crate::analysis::linear::MAX_SAMPLES;
@@ -27,7 +27,8 @@ pub fn parse(text: &str) -> Result<Image, String> {
         None if text.contains(['\n', '\r']) => {
             return match Table::parse(&text) {
                 Err(TableError::NoRows) => column(&text),
-                table => from_table(&table.map_err(|error| error.to_string())?),
+                Err(error) => Err(error.to_string()),
+                Ok(table) => check_heading(&text, &table).and_then(|()| from_table(&table)),
             };
         }
         None if text.replace(' ', "").contains(",,") || text.replace(' ', "").contains(";;") => {
@@ -57,12 +58,31 @@ fn numbers<'a>(words: impl Iterator<Item = &'a str>) -> Result<Vec<f64>, String>
 
 /// One number on each line, below any lines of words. A table has two columns or more.
 fn column(text: &str) -> Result<Image, String> {
-    let cells = text.split(['\n', '\r']).map(|line| line.trim_matches([' ', '\t', ',', ';', '"']));
-    let is_number = |cell: &str| {
-        cell.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) || cell.parse::<f64>().is_ok()
-    };
-    let values = numbers(cells.filter(|cell| !cell.starts_with('#')).skip_while(|cell| !is_number(cell)))?;
-    if values.is_empty() { Err("there are no numbers".into()) } else { Ok(Image { width: 1, values }) }
+    let cells = text.lines().flat_map(|line| line.split('\r')).map(|line| line.trim_matches([' ', '\t', ',', ';', '"']));
+    let is_remark = |cell: &&str| cell.is_empty() || ["# ", "```"].iter().any(|mark| cell.starts_with(mark));
+    let cells: Vec<&str> = cells.filter(|cell| !is_remark(cell)).collect();
+    let first = cells.iter().position(|cell| is_figure(cell)).ok_or("there are no numbers")?;
+    // A first number that was mistyped must not pass for the heading.
+    let is_slip = |above: &&str| above.split(' ').any(is_figure) || above.starts_with('#') || is_missing(above);
+    let first = first - usize::from(cells[..first].last().is_some_and(is_slip));
+    Ok(Image { width: 1, values: numbers(cells[first..].iter().copied())? })
+}
+
+fn is_figure(word: &str) -> bool {
+    let is_part = |letter: char| letter.is_numeric() || "+-.,eE".contains(letter);
+    word.parse::<f64>().is_ok() || (word.contains(char::is_numeric) && word.chars().all(is_part))
+}
+
+/// The same for a table, whose reader takes a row with a bad first cell for a heading.
+fn check_heading(text: &str, table: &Table) -> Result<(), String> {
+    let above = table.lines.first().map_or(0, |first| first - 1);
+    let line = above.checked_sub(1).and_then(|at| text.lines().nth(at)).unwrap_or_default();
+    let marks: &[char] = if line.contains([',', ';', '\t']) { &[',', ';', '\t'] } else { &[' '] };
+    let rest: Vec<&str> = line.split(marks).map(str::trim).skip(1).filter(|cell| !cell.is_empty()).collect();
+    if !line.starts_with("# ") && !rest.is_empty() && rest.len() + 1 >= table.columns.len() && rest.iter().all(|cell| is_figure(cell)) {
+        return Err(format!("line {above} does not begin with a number: mend it, or delete it if it is a heading"));
+    }
+    Ok(())
 }
 
 fn from_table(table: &Table) -> Result<Image, String> {

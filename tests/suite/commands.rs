@@ -85,3 +85,14 @@ fn the_example_profiles_open_whole() {
         assert!(isocone::profile::Profile::load(&path).unwrap().to_ron() == stored, "{}", path.display());
     }
 }
+
+#[test]
+fn the_examples_and_the_manual_are_built_in() {
+    let lab = Lab::new();
+    lab.json("examples here");
+    assert_eq!(lab.json("isolate here/simulated-crt.ron --contrast 0,0,0.5")["simulated"], true);
+    lab.refuses("examples here", 1, "cannot make here");
+    lab.json("man pages");
+    assert!(std::fs::read_to_string(lab.path("pages/isocone-isolate.1")).unwrap().contains("contrast"));
+    assert!(lab.json("completions bash")["script"].as_str().unwrap().contains("--instrument"));
+}

@@ -97,6 +97,11 @@ fn tidy(line: usize, record: &csv::StringRecord, is_spaced: bool) -> Row {
     Row { line, cells, is_comment, is_spaced }
 }
 
+/// Whether a cell says that it has no value.
+pub(in crate::exchange) fn is_missing(text: &str) -> bool {
+    MISSING.iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Cell {
@@ -114,7 +119,7 @@ pub(super) enum Cell {
 
 impl Cell {
     pub fn of(text: &str) -> Self {
-        if MISSING.iter().any(|word| text.eq_ignore_ascii_case(word)) {
+        if is_missing(text) {
             return Self::Missing;
         }
         let (digits, unit) = text.strip_suffix('%').map_or((text, 1.0), |digits| (digits.trim_end(), 100.0));

@@ -11,6 +11,7 @@ mod workbook;
 
 use std::path::Path;
 
+pub(super) use cells::is_missing;
 pub use fundamentals::{ConeUnits, read_observer};
 pub(super) use ramps::gun_named;
 pub use ramps::{Ramp, Ramps};

@@ -73,7 +73,7 @@ fn show(ui: &mut Ui, chart: &Chart, workspace: &mut Workspace, handles: &mut [[f
             .x_axis_label(RichText::new(&chart.x_label).small())
             .y_axis_label(RichText::new(&chart.y_label).small());
         if chart.equal_axes {
-            plot = plot.data_aspect(1.0);
+            plot = plot.data_aspect(1.0).height((0.62 * ui.available_width()).clamp(CHART_HEIGHT, 2.0 * CHART_HEIGHT));
         }
         plot.show(ui, |plot| {
             chart.series.iter().zip(&colours).for_each(|(series, &colour)| draw(plot, series, colour));

@@ -239,13 +239,11 @@ pub fn information(palette: &Palette, stimulus: &Stimulus, viewing: Viewing) -> 
             significant(wanted / eye.d_prime, 2),
         ),
     };
-    let mut classes = Table::new("In one showing", &["", "L", "M", "S"]);
+    let mut classes = Table::new("Isomerisations in one showing, in millions", &["", "L", "M", "S"]);
     let short = |values: [f64; 3]| values.map(|value| significant(value, 4));
-    classes.row("cones", short(meter.cones));
-    classes
-        .row("isomerisations, background", short(meter.isomerisations[0]))
-        .row("isomerisations, stimulus", short(meter.isomerisations[1]));
-    classes.row("d′", short(meter.d_primes));
+    let [background, stimulus] = meter.isomerisations.map(|counts| counts.map(|count| significant(count / 1e6, 6)));
+    classes.row("background", background).row("stimulus", stimulus);
+    classes.row("their d′", short(meter.d_primes)).row("number of cones", short(meter.cones));
     let mut table = Table::new("The ideal observer", &[]);
     let detection = |seen: Detection| {
         format!("d′ {}; right in {:.4} of trials", significant(seen.d_prime, 4), seen.accuracy.proportion_correct)

@@ -194,9 +194,11 @@ pub fn grating(palette: &Palette, setup: GratingSetup) -> Result<Findings, BadIn
             indexed(&grating.harmonics.iter().map(|contrast| contrast.max(floor).log10()).collect::<Vec<_>>(), 1),
         );
     }
-    let percents = [&corrected.harmonics, &retinal, &raw.harmonics, &on_retina(&raw)]
-        .map(|all| all.iter().map(|one| one * 100.0).collect::<Vec<_>>());
-    let names = ["corrected", "on retina", "uncorrected", "on retina"];
+    let mut table = Table::new("Contrast in %", &["harmonic", "corrected", "retina", "raw", "retina"]);
+    let columns = [&corrected.harmonics, &retinal, &raw.harmonics, &on_retina(&raw)];
+    for at in 0..retinal.len() {
+        table.row((at + 1).to_string(), columns.map(|column| format!("{:.3}", column[at] * 100.0)));
+    }
     let mut findings = Findings {
         headline: format!(
             "{:.1}% of contrast at {} cycles/° leaves {:.1}% on the retina. Harmonics add {:.2}% of it with gamma correction, from rounding, and {:.1}% without.",
@@ -207,12 +209,7 @@ pub fn grating(palette: &Palette, setup: GratingSetup) -> Result<Findings, BadIn
             raw.distortion() * 100.0
         ),
         charts: vec![transfer, wave, spectrum],
-        tables: vec![side_by_side(
-            "Contrast in %",
-            "harmonic",
-            1,
-            &[0, 1, 2, 3].map(|at| (names[at], &percents[at][..])),
-        )],
+        tables: vec![table],
         ..Findings::default()
     };
     findings
