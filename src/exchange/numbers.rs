@@ -58,7 +58,8 @@ fn numbers<'a>(words: impl Iterator<Item = &'a str>) -> Result<Vec<f64>, String>
 
 /// One number on each line, below any lines of words. A table has two columns or more.
 fn column(text: &str) -> Result<Image, String> {
-    let cells = text.lines().flat_map(|line| line.split('\r')).map(|line| line.trim_matches([' ', '\t', ',', ';', '"']));
+    let cells =
+        text.lines().flat_map(|line| line.split('\r')).map(|line| line.trim_matches([' ', '\t', ',', ';', '"']));
     let is_remark = |cell: &&str| cell.is_empty() || ["# ", "```"].iter().any(|mark| cell.starts_with(mark));
     let cells: Vec<&str> = cells.filter(|cell| !is_remark(cell)).collect();
     let first = cells.iter().position(|cell| is_figure(cell)).ok_or("there are no numbers")?;
@@ -79,7 +80,11 @@ fn check_heading(text: &str, table: &Table) -> Result<(), String> {
     let line = above.checked_sub(1).and_then(|at| text.lines().nth(at)).unwrap_or_default();
     let marks: &[char] = if line.contains([',', ';', '\t']) { &[',', ';', '\t'] } else { &[' '] };
     let rest: Vec<&str> = line.split(marks).map(str::trim).skip(1).filter(|cell| !cell.is_empty()).collect();
-    if !line.starts_with("# ") && !rest.is_empty() && rest.len() + 1 >= table.columns.len() && rest.iter().all(|cell| is_figure(cell)) {
+    if !line.starts_with("# ")
+        && !rest.is_empty()
+        && rest.len() + 1 >= table.columns.len()
+        && rest.iter().all(|cell| is_figure(cell))
+    {
         return Err(format!("line {above} does not begin with a number: mend it, or delete it if it is a heading"));
     }
     Ok(())

@@ -137,7 +137,7 @@ fn decode(line: &[u8]) -> Result<Record, String> {
 pub(super) struct OpenJournal {
     pub journal: Journal,
     path: PathBuf,
-    file: File,
+    file: Locked,
 }
 
 impl OpenJournal {
@@ -155,7 +155,7 @@ impl OpenJournal {
         }
         let (journal, sound) = Journal::parse(&files::read(path, MAX_MEGABYTES)?, path)?;
         let mut file = lock(path)?;
-        let cut = file.set_len(sound as u64).and_then(|()| file.seek(std::io::SeekFrom::End(0)));
+        let cut = file.0.set_len(sound as u64).and_then(|()| file.0.seek(std::io::SeekFrom::End(0)));
         cut.map_err(FileError::writing(path))?;
         Ok(Self { journal, path: path.into(), file })
     }
@@ -178,7 +178,7 @@ impl OpenJournal {
     }
 
     fn append(&mut self, record: Record) -> Result<(), JournalError> {
-        let written = self.file.write_all(encode(&record).as_bytes()).and_then(|()| self.file.sync_data());
+        let written = self.file.0.write_all(encode(&record).as_bytes()).and_then(|()| self.file.0.sync_data());
         written.map_err(FileError::writing(&self.path))?;
         self.journal.apply(record).expect("the runner names only steps and readings that exist");
         Ok(())
@@ -191,11 +191,20 @@ impl OpenJournal {
     }
 }
 
-fn lock(path: &Path) -> Result<File, JournalError> {
+struct Locked(File);
+
+impl Drop for Locked {
+    fn drop(&mut self) {
+        // Closing is not enough: a child process that is just starting shares the lock.
+        let _ = self.0.unlock();
+    }
+}
+
+fn lock(path: &Path) -> Result<Locked, JournalError> {
     let file = File::options().write(true).open(path).map_err(FileError::writing(path))?;
     match file.try_lock() {
         Err(fs::TryLockError::WouldBlock) => Err(JournalError::Busy(path.into())),
         // Some network folders have no locks, which is no reason to refuse a run.
-        Ok(()) | Err(fs::TryLockError::Error(_)) => Ok(file),
+        Ok(()) | Err(fs::TryLockError::Error(_)) => Ok(Locked(file)),
     }
 }

@@ -219,7 +219,19 @@ fn numbers_are_read_as_people_type_them() {
     for text in ["1,0\n0,1\n1,1", "[1 0; 0 1; 1 1]", "[[1, 0], [0, 1], [1, 1]]", "x;y\n1;0\n0;1\n1;1\n"] {
         assert_eq!(parse(text).unwrap(), Image { width: 2, values: vec![1.0, 0.0, 0.0, 1.0, 1.0, 1.0] }, "{text}");
     }
-    for text in ["", "1,nan", "1,,2", "1 2\n3", "1 2\nnan 3", "[1 2; 3]", "1, two", "s\nn/a\n1\n2", "s\nabout 1\n2", "x,y\nNaN,1\n1,2\n3,4", "x,y\n,1\n1,2\n3,4"] {
+    for text in [
+        "",
+        "1,nan",
+        "1,,2",
+        "1 2\n3",
+        "1 2\nnan 3",
+        "[1 2; 3]",
+        "1, two",
+        "s\nn/a\n1\n2",
+        "s\nabout 1\n2",
+        "x,y\nNaN,1\n1,2\n3,4",
+        "x,y\n,1\n1,2\n3,4",
+    ] {
         assert!(parse(text).is_err(), "{text}");
     }
 }

@@ -102,7 +102,7 @@ fn a_series_has_the_codes_of_isolate_and_says_where_it_is_from() {
     assert!(text.contains("# warning: simulated") && text.contains("# video_table: none"), "{text}");
     lab.refuses("series p.ron --contrast 0.1,0,0 --table 256 --dither 4", 1, "one colour");
     lab.refuses("lut p.ron --size 1", 1, "cannot be served");
-    lab.refuses("lut p.ron -o lut.txt", 1, ".csv or .npy");
+    lab.refuses("lut p.ron -o lut.txt", 1, ".csv, .mat, .npy, .m or .py");
 }
 
 #[test]
