@@ -11,6 +11,7 @@ mod displays;
 mod gamma;
 mod import;
 mod isolation;
+mod motion;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod overhead;
 #[cfg(target_os = "linux")]
@@ -47,6 +48,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     #[cfg(target_os = "linux")]
     ("render", render::run),
     ("isolation", isolation::run),
+    ("motion", motion::run),
     ("analysis", analysis::run),
     #[cfg(all(target_os = "linux", feature = "gui"))]
     ("overhead", overhead::run),

@@ -5,6 +5,7 @@ pub mod estimate;
 pub mod flow;
 mod image;
 pub mod linear;
+pub mod motion;
 
 pub use image::Image;
 

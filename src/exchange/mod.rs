@@ -1,5 +1,6 @@
 //! Other tools' files and plain tables: one file per format.
 
+pub mod clip;
 pub mod export;
 pub mod import;
 pub mod mat;

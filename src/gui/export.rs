@@ -11,7 +11,7 @@ use eframe::egui::{ProgressBar, Ui};
 use super::widgets;
 use crate::cancel::Cancel;
 use crate::exchange::ExportError;
-use crate::exchange::movie::{self, Movie};
+use crate::exchange::movie::{self, Movie, Progress};
 use crate::files::Destination;
 
 type Outcome = Result<Vec<PathBuf>, ExportError>;
@@ -27,13 +27,18 @@ pub struct Export {
 
 impl Export {
     pub fn start(movies: Vec<Movie>, destination: Destination) -> Self {
+        Self::of(move |progress| movie::write(movies, &destination, progress))
+    }
+
+    /// Any writing of files, which returns their names.
+    pub fn of(write: impl FnOnce(Progress) -> Outcome + Send + 'static) -> Self {
         let (done, cancel) = (Arc::<AtomicU32>::default(), Cancel::default());
         let (report, stop) = (Arc::clone(&done), cancel.clone());
         let mut progress = move |share: f64| {
             report.store((share as f32).to_bits(), Ordering::Relaxed);
             stop.check()
         };
-        let worker = thread::spawn(move || movie::write(movies, &destination, &mut progress));
+        let worker = thread::spawn(move || write(&mut progress));
         Self { done, cancel, worker: Some(worker), outcome: None }
     }
 

@@ -2,6 +2,7 @@
 
 mod app;
 mod export;
+mod full_screen;
 mod import;
 mod loading;
 mod measuring;

@@ -17,6 +17,8 @@ mod import;
 mod import_damage;
 mod interruptions;
 mod known_answers;
+mod motion;
+mod motion_files;
 mod observers;
 mod over_time;
 #[cfg(all(target_os = "linux", feature = "gui"))]

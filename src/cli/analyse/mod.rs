@@ -4,6 +4,7 @@ mod classify;
 mod estimate;
 mod flow;
 mod linear;
+mod motion;
 
 use std::path::{Path, PathBuf};
 
@@ -51,6 +52,10 @@ enum Analysis {
     Estimate(estimate::Estimate),
     /// A display's metamer of a spectrum, and a spectrum from three cone responses
     Metamer(estimate::Metamer),
+    /// The velocity that a model of motion perception sees in a movie
+    Motion(motion::Motion),
+    /// List the motion demonstrations, or save one as .npy, .png frames or .apng
+    Demonstration(Box<motion::Demonstrate>),
 }
 
 /// An analysis's findings, and the profile that they rest on, if any.
@@ -71,7 +76,7 @@ fn list(name: &str, given: &str) -> Outcome<Vec<f64>> {
 }
 
 pub fn run(options: Options, printer: Printer) -> Outcome {
-    let destination = options.output.map(|path| Destination { path, replace: options.force });
+    let mut destination = options.output.map(|path| Destination { path, replace: options.force });
     destination.iter().try_for_each(Destination::check)?;
     let (findings, profile) = match options.analysis {
         Analysis::Convolve(options) => options.run(),
@@ -84,6 +89,8 @@ pub fn run(options: Options, printer: Printer) -> Outcome {
         Analysis::Heading(options) => options.run(),
         Analysis::Estimate(options) => options.run(),
         Analysis::Metamer(options) => options.run(),
+        Analysis::Motion(options) => options.run(&mut destination),
+        Analysis::Demonstration(options) => return options.run(destination, printer),
     }?;
     let provenance = profile.as_ref().map_or_else(Provenance::bare, Provenance::of);
     let warnings = [provenance.labels.clone(), findings.warnings.clone()].concat();

@@ -28,6 +28,7 @@ pub enum Tab {
     Classifier,
     Estimation,
     Flow,
+    Motion,
 }
 
 impl Tab {
@@ -41,6 +42,7 @@ impl Tab {
             Self::Classifier => "Classifier",
             Self::Estimation => "Estimation",
             Self::Flow => "Flow",
+            Self::Motion => "Motion",
         }
     }
 
@@ -54,6 +56,7 @@ impl Tab {
             Self::Classifier => Box::<analysis::classifier::Classifier>::default(),
             Self::Estimation => Box::<analysis::estimation::Estimation>::default(),
             Self::Flow => Box::<analysis::flow::Flow>::default(),
+            Self::Motion => Box::<analysis::motion::Motion>::default(),
         }
     }
 }

@@ -4,6 +4,7 @@ pub mod classify;
 pub mod estimate;
 pub mod flow;
 pub mod linear;
+pub mod motion;
 
 use serde::Serialize;
 

@@ -5,6 +5,7 @@ mod data_field;
 pub mod estimation;
 pub mod flow;
 pub mod linear;
+pub mod motion;
 mod results;
 
 use std::ops::RangeInclusive;

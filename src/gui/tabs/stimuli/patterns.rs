@@ -10,12 +10,12 @@ use eframe::egui::{self, Button, Color32, ColorImage, DragValue, Image, TextureH
 
 use super::tables::Tables;
 use crate::colour::Contrast;
-use crate::display::Depth;
 use crate::exchange::movie::Movie;
 use crate::files::Destination;
 use crate::gui::Workspace;
 use crate::gui::export::Export;
-use crate::gui::player::{Film, Player, Tally};
+use crate::gui::full_screen::FullScreen;
+use crate::gui::player::Film;
 use crate::gui::prompt::Prompt;
 use crate::gui::widgets::{self, card, choice, field, optional};
 use crate::profile::Profile;
@@ -37,10 +37,7 @@ pub struct Patterns {
     saves_series: bool,
     tables: Tables,
     preview: Option<Preview>,
-    /// By name. `None` for the calibrated one.
-    monitor: Option<String>,
-    player: Option<Player>,
-    tally: Tally,
+    full_screen: FullScreen,
     /// Shared with the prompt that starts it.
     export: Rc<RefCell<Option<Export>>>,
 }
@@ -62,9 +59,7 @@ impl Default for Patterns {
             saves_series: false,
             tables: Tables::default(),
             preview: None,
-            monitor: None,
-            player: None,
-            tally: Tally::default(),
+            full_screen: FullScreen::default(),
             export: Rc::default(),
         }
     }
@@ -78,13 +73,11 @@ impl Patterns {
 
     /// Whether it has a monitor.
     pub fn is_playing(&self) -> bool {
-        self.player.is_some()
+        self.full_screen.is_playing()
     }
 
     pub fn poll(&mut self, ctx: &egui::Context) {
-        if let Some(tally) = self.player.as_ref().and_then(|player| player.poll(ctx)) {
-            (self.player, self.tally) = (None, tally);
-        }
+        self.full_screen.poll(ctx);
     }
 
     pub fn ui(
@@ -105,7 +98,8 @@ impl Patterns {
                 match self.pattern.on(self.viewing(profile), contrast) {
                     Ok(drawing) => {
                         if self.preview(ui, palette, &drawing, delivery) {
-                            self.full_screen(ui, workspace, profile, palette, &drawing, delivery);
+                            let film = |_: &_| film(palette, drawing.clone(), delivery);
+                            self.full_screen.ui(ui, workspace, profile, palette.depth(), film);
                             self.saving(ui, workspace, profile, palette, &drawing, delivery);
                         }
                     }
@@ -203,42 +197,6 @@ impl Patterns {
         ui.weak(format!("{width}×{height} pixels, {scale:.1} per degree{}", length.unwrap_or_default()));
         drawing.warnings().iter().for_each(|warning| widgets::warning(ui, warning));
         preview.picture.is_ok()
-    }
-
-    fn full_screen(
-        &mut self,
-        ui: &mut Ui,
-        workspace: &Workspace,
-        profile: &Profile,
-        palette: &Palette,
-        drawing: &Drawing,
-        delivery: Delivery,
-    ) {
-        let monitors = &workspace.station.monitors;
-        let named = monitors.iter().find(|monitor| Some(&monitor.name) == self.monitor.as_ref());
-        let before = named.or(Player::usual_monitor(monitors, profile));
-        let mut monitor = before;
-        field(ui, "Monitor", "Where Full screen shows it", |ui| {
-            choice(ui, &mut monitor, monitors.iter().map(Some), |monitor| {
-                monitor.map_or("Choose…".into(), ToString::to_string)
-            })
-        });
-        if monitor != before {
-            self.monitor = monitor.map(|monitor| monitor.name.clone());
-        }
-        let can_open = monitor.is_some() && palette.depth() == Depth::EIGHT && !workspace.station.is_busy;
-        let button = ui.add_enabled(can_open, Button::new("Full screen"));
-        let button = button.on_disabled_hover_text("It needs 8 bits per gun, and a monitor that is not in use");
-        if let Some(monitor) = monitor.filter(|_| button.clicked()) {
-            match Player::open(ui.ctx(), monitor.clone(), profile, film(palette, drawing.clone(), delivery)) {
-                Ok(player) => (self.player, self.tally) = (Some(player), Tally::default()),
-                Err(cause) => self.tally = Tally { failure: Some(cause), ..Tally::default() },
-            }
-        }
-        if self.tally.shown > 0 {
-            ui.label(self.tally.to_string());
-        }
-        self.tally.failure.iter().for_each(|cause| widgets::error(ui, cause));
     }
 
     fn saving(

@@ -1,0 +1,78 @@
+//! The smoothest flow that keeps to the gradient constraint (Horn and Schunck 1981), coarse to fine.
+
+use multiversion::multiversion;
+
+use super::field::pyramid;
+use super::plane::sum_of;
+use super::{Field, Plane};
+use crate::cancel::{Cancel, Cancelled};
+
+/// The weight of smoothness, over a level's mean squared gradient.
+const SMOOTHNESS: f64 = 2.0;
+/// At each level, how often the second frame is warped, and the Jacobi steps after each.
+const WARPS: usize = 2;
+const STEPS: usize = 20;
+
+/// The flow between two frames.
+///
+/// # Panics
+/// If they differ in size, or a side is under 3 pixels.
+pub fn horn_schunck(frames: [&Plane; 2], cancel: &Cancel) -> Result<Field, Cancelled> {
+    assert_eq!((frames[0].width, frames[0].height), (frames[1].width, frames[1].height));
+    let levels = pyramid(frames);
+    let mut field = Field::still(&levels[levels.len() - 1][0]);
+    for pair in levels.iter().rev() {
+        let Plane { width, height, .. } = pair[0];
+        if field.x.width != width {
+            let double = |coarse: &Plane| {
+                Plane::from_fn(width, height, |x, y| 2.0 * coarse.sample(0.5 * x as f32, 0.5 * y as f32))
+            };
+            field = Field { x: double(&field.x), y: double(&field.y) };
+        }
+        let mut next = field.clone();
+        for _ in 0..WARPS {
+            let mut lines = field.constraint(pair);
+            normalise(&mut lines);
+            for _ in 0..STEPS {
+                cancel.check()?;
+                step(&lines, &field, &mut next);
+                std::mem::swap(&mut field, &mut next);
+            }
+        }
+    }
+    Ok(field)
+}
+
+/// Divides each constraint by √(α² + a² + b²), which spares every step a division.
+fn normalise([a, b, c]: &mut [Plane; 3]) {
+    let power = sum_of(&a.values, &b.values, |a, b| a * a + b * b) / a.values.len() as f64;
+    let alpha_squared = (SMOOTHNESS * power).max(1e-12) as f32;
+    for ((a, b), c) in a.values.iter_mut().zip(&mut b.values).zip(&mut c.values) {
+        let scale = 1.0 / (alpha_squared + *a * *a + *b * *b).sqrt();
+        (*a, *b, *c) = (*a * scale, *b * scale, *c * scale);
+    }
+}
+
+/// Each velocity becomes its neighbours' mean, moved towards its own constraint line.
+#[multiversion(targets("x86_64+avx2"))]
+fn step(lines: &[Plane; 3], field: &Field, next: &mut Field) {
+    let width = field.x.width;
+    for y in 0..field.x.height {
+        let (u, v) = (next.x.row_mut(y), next.y.row_mut(y));
+        for (means, plane) in [(&mut *u, &field.x), (&mut *v, &field.y)] {
+            let (above, here, below) = (plane.row_near(y, -1), plane.row(y), plane.row_near(y, 1));
+            let around = above[1..].iter().zip(&below[1..]).zip(here.iter().zip(&here[2..]));
+            for (mean, ((above, below), (left, right))) in means[1..].iter_mut().zip(around) {
+                *mean = 0.25 * ((above + below) + (left + right));
+            }
+            for (end, inner) in [(0, 1), (width - 1, width - 2)] {
+                means[end] = 0.25 * (above[end] + below[end] + here[end] + here[inner]);
+            }
+        }
+        let constraints = lines[0].row(y).iter().zip(lines[1].row(y)).zip(lines[2].row(y));
+        for ((u, v), ((a, b), c)) in u.iter_mut().zip(v).zip(constraints) {
+            let error = a * *u + b * *v + c;
+            (*u, *v) = (*u - a * error, *v - b * error);
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Grey movies as npy, and the motion demonstrations as files.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::movie::{self, Movie, Progress, Source};
+use super::{ExportError, Provenance, extension, npy, png};
+use crate::analysis::motion::{Clip, Demonstration, Field, Parameter, Plane};
+use crate::colour::{Contrast, Observer};
+use crate::display::{Depth, Model};
+use crate::files::{Batch, Destination, FileError};
+use crate::profile::Profile;
+use crate::stimulus::{Delivery, Extent, Misfit, Palette, Place, Renderer, StimulusError};
+
+/// What is said of pixel values that no profile stands behind.
+pub const UNCALIBRATED: &str = "uncalibrated: with no profile, a gamma of 2.2 is assumed";
+
+/// The refresh rate where none is known.
+pub const USUAL_HZ: f64 = 60.0;
+
+/// Reads an array whose shape is `frames, height, width`.
+pub fn read(path: &Path) -> Result<Clip, FileError> {
+    let mut reader = npy::Reader::open(path)?;
+    let refuse = |problem: String| FileError::reading(path)(io::Error::other(problem));
+    let [frames, height, width] = match *reader.shape() {
+        [frames, height, width] => [frames, height, width],
+        [height, width] => [1, height, width],
+        ref shape => {
+            return Err(refuse(format!("its shape is {shape:?}, and it needs [frames, height, width], in grey")));
+        }
+    };
+    Clip::check_size(frames, height, width).map_err(|error| refuse(error.problem))?;
+    let frame = |_| {
+        let mut plane = Plane::zeros(width, height);
+        reader.read(&mut plane.values).map(|()| plane)
+    };
+    Clip::new((0..frames).map(frame).collect::<Result<_, _>>()?).map_err(|error| refuse(error.problem))
+}
+
+/// A field as an npy array whose shape is `height, width, 2`.
+pub fn field_bytes(Field { x, y }: &Field) -> Vec<u8> {
+    let values = x.values.iter().zip(&y.values).flat_map(|(x, y)| [x, y]).flat_map(|value| value.to_ne_bytes());
+    npy::header::<f32>(&[x.height, x.width, 2]).into_iter().chain(values).collect()
+}
+
+/// A demonstration in a colour, on a display.
+#[derive(Clone)]
+pub struct Showing {
+    pub demonstration: Demonstration,
+    pub zoom: usize,
+    /// The cone contrast for which the demonstration's contrast of 1 stands.
+    colour: Contrast,
+    renderer: Renderer,
+    provenance: Provenance,
+    is_calibrated: bool,
+    /// The frame that was last drawn, and its number.
+    latest: Option<(usize, Plane)>,
+}
+
+impl Showing {
+    /// Fails if the pattern's peaks or troughs would be out of gamut.
+    pub fn calibrated(
+        demonstration: Demonstration,
+        colour: Contrast,
+        profile: &Profile,
+        palette: &Palette,
+        delivery: Delivery,
+    ) -> Result<Self, StimulusError> {
+        let (renderer, peak) =
+            (Renderer::new(palette, delivery), colour.scaled(demonstration.get(Parameter::Contrast)));
+        palette.poles(peak, Delivery::Rounded, true)?;
+        let provenance = Provenance::of_codes(profile, palette, renderer.delivery())
+            .with("contrast", peak.0.map(|cone| (cone + 0.0).to_string()).join(","));
+        Ok(Self { demonstration, zoom: 1, colour, renderer, provenance, is_calibrated: true, latest: None })
+    }
+
+    /// In grey, for an ordinary screen.
+    pub fn uncalibrated(demonstration: Demonstration) -> Self {
+        let model = Model::ideal(2.2);
+        let palette = Palette::new(&model, &Observer::default(), Depth::EIGHT, None).expect("half light is lit");
+        // The nearest code to half light is a little above it.
+        let reach = palette.background_intensities().map(|half| (1.0 / half - 1.0).min(1.0));
+        let (renderer, mut provenance) = (Renderer::new(&palette, Delivery::Rounded), Provenance::bare());
+        provenance.labels.push(UNCALIBRATED.into());
+        Self {
+            demonstration,
+            zoom: 1,
+            colour: Contrast(reach),
+            renderer,
+            provenance,
+            is_calibrated: false,
+            latest: None,
+        }
+    }
+
+    /// The cone contrast at the pattern's peak.
+    pub fn peak(&self) -> Contrast {
+        self.colour.scaled(self.demonstration.get(Parameter::Contrast))
+    }
+
+    pub fn side(&self) -> usize {
+        Demonstration::SIDE * self.zoom
+    }
+
+    /// Those that go with such a file. Intensities have no gamma to be wrong about.
+    pub fn warnings(&self, file: &Destination) -> &[String] {
+        if self.is_calibrated || extension(&file.path) != "npy" { &self.provenance.labels } else { &[] }
+    }
+
+    fn fill(&mut self, place: Place, pixels: &mut [[f32; 3]]) {
+        self.latest.take_if(|(frame, plane)| *frame != place.frame || plane.width != place.width);
+        let (_, plane) =
+            self.latest.get_or_insert_with(|| (place.frame, self.demonstration.contrasts(place.frame, self.zoom)));
+        let colour = self.colour.0.map(|cone| cone as f32);
+        pixels
+            .iter_mut()
+            .zip(&plane.values[place.pixel..])
+            .for_each(|(pixel, value)| *pixel = colour.map(|cone| cone * value));
+    }
+
+    /// Fills in a frame's codes, or their top 8 bits if they have more.
+    pub fn draw(&mut self, frame: usize, codes: &mut [[u8; 3]]) -> Result<(), Misfit> {
+        let (side, spare_bits) = (self.side(), self.renderer.depth().bits() - 8);
+        let (mut contrasts, mut deep) = (vec![[0.0; 3]; side], vec![[0_u16; 3]; side]);
+        for (row, codes) in codes.chunks_mut(side).enumerate() {
+            let place = Place::frame(frame, side).after(row * side);
+            self.fill(place, &mut contrasts);
+            self.renderer.render(&contrasts, place, &mut deep)?;
+            codes.iter_mut().zip(&deep).for_each(|(codes, deep)| *codes = deep.map(|code| (code >> spare_bits) as u8));
+        }
+        Ok(())
+    }
+
+    /// By the destination's extension: `.apng` is an animation, `.png` numbered frames, and `.npy` the
+    /// codes or, if it is uncalibrated, the intensities that [`read`] takes. Returns the first file.
+    pub fn write(
+        mut self,
+        destination: &Destination,
+        refresh_hz: Option<f64>,
+        progress: Progress,
+    ) -> Result<Vec<PathBuf>, ExportError> {
+        self.provenance.labels = self.warnings(destination).to_vec();
+        self.provenance = self.provenance.with("demonstration", &self.demonstration).with("zoom", self.zoom);
+        match &extension(&destination.path)[..] {
+            "apng" => self.write_animation(destination, refresh_hz.unwrap_or(USUAL_HZ), progress)?,
+            "npy" if !self.is_calibrated => self.write_intensities(destination, progress)?,
+            "npy" | "png" => {
+                let (renderer, provenance) = (self.renderer.clone(), self.provenance.clone());
+                return movie::write(
+                    vec![Movie { source: Box::new(self), renderer, provenance }],
+                    destination,
+                    progress,
+                );
+            }
+            _ => return Err(ExportError::Format { path: destination.path.clone(), known: ".npy, .png or .apng" }),
+        }
+        Ok(vec![destination.path.clone()])
+    }
+
+    fn write_intensities(&mut self, destination: &Destination, progress: Progress) -> Result<(), ExportError> {
+        destination.check_name()?;
+        let (batch, failed) = (Batch::beside(&destination.path)?, FileError::writing(&destination.path));
+        let (frames, mut file) = (self.demonstration.frames(), batch.create(destination)?);
+        file.write_all(&npy::header::<f32>(&[frames, self.side(), self.side()])).map_err(&failed)?;
+        for frame in 0..frames {
+            progress(frame as f64 / frames as f64)?;
+            file.write_all(bytemuck::cast_slice(&self.demonstration.intensities(frame, self.zoom).values))
+                .map_err(&failed)?;
+        }
+        drop(file);
+        self.provenance.write_beside(destination, &batch)?;
+        Ok(batch.commit()?)
+    }
+
+    fn write_animation(
+        &mut self,
+        destination: &Destination,
+        refresh_hz: f64,
+        progress: Progress,
+    ) -> Result<(), ExportError> {
+        destination.check_name()?;
+        let (batch, failed) = (Batch::beside(&destination.path)?, FileError::writing(&destination.path));
+        let (frames, mut file) = (self.demonstration.frames(), BufWriter::new(batch.create(destination)?));
+        let unwritten = |error: ::png::EncodingError| failed(error.into());
+        let provenance = self.provenance.clone().with("bits", 8);
+        let mut encoder = png::encoder(&mut file, [self.side(); 2], Depth::EIGHT, &provenance).map_err(&failed)?;
+        encoder.set_animated(frames as u32, 0).map_err(unwritten)?;
+        encoder.set_frame_delay(self.demonstration.hold() as u16, refresh_hz.round() as u16).map_err(unwritten)?;
+        let (mut writer, mut codes) = (encoder.write_header().map_err(unwritten)?, vec![[0; 3]; self.side().pow(2)]);
+        for frame in 0..frames {
+            progress(frame as f64 / frames as f64)?;
+            self.draw(frame, &mut codes)?;
+            writer.write_image_data(codes.as_flattened()).map_err(unwritten)?;
+        }
+        writer.finish().map_err(unwritten)?;
+        file.flush().map_err(&failed)?;
+        drop(file);
+        Ok(batch.commit()?)
+    }
+}
+
+impl Source for Showing {
+    fn extent(&self) -> Extent {
+        Extent { frames: Some(self.demonstration.frames()), height: self.side(), width: self.side() }
+    }
+
+    fn read(&mut self, place: Place, pixels: &mut [[f32; 3]]) -> Result<(), FileError> {
+        self.fill(place, pixels);
+        Ok(())
+    }
+}
