@@ -3,13 +3,13 @@
 use multiversion::multiversion;
 
 use super::field::pyramid;
-use super::plane::sum_of;
+use super::plane::{sum_of, weigh};
 use super::{Field, Plane};
 use crate::cancel::{Cancel, Cancelled};
 
 /// The weight of smoothness, over a level's mean squared gradient.
 const SMOOTHNESS: f64 = 2.0;
-/// At each level, how often the second frame is warped, and the Jacobi steps after each.
+/// At each level, how often the second frame is warped, and the Jacobi steps after each, an even number.
 const WARPS: usize = 2;
 const STEPS: usize = 20;
 
@@ -24,23 +24,37 @@ pub fn horn_schunck(frames: [&Plane; 2], cancel: &Cancel) -> Result<Field, Cance
     for pair in levels.iter().rev() {
         let Plane { width, height, .. } = pair[0];
         if field.x.width != width {
-            let double = |coarse: &Plane| {
-                Plane::from_fn(width, height, |x, y| 2.0 * coarse.sample(0.5 * x as f32, 0.5 * y as f32))
-            };
-            field = Field { x: double(&field.x), y: double(&field.y) };
+            field = Field { x: doubled(&field.x, width, height), y: doubled(&field.y, width, height) };
         }
         let mut next = field.clone();
         for _ in 0..WARPS {
             let mut lines = field.constraint(pair);
             normalise(&mut lines);
-            for _ in 0..STEPS {
+            // Each step follows a row behind the one before, so that all of them find their rows in the cache.
+            for front in 0..height + STEPS {
                 cancel.check()?;
-                step(&lines, &field, &mut next);
-                std::mem::swap(&mut field, &mut next);
+                for behind in 0..STEPS {
+                    if let Some(y) = front.checked_sub(behind).filter(|&y| y < height) {
+                        step(&lines, &field, &mut next, y);
+                    }
+                    std::mem::swap(&mut field, &mut next);
+                }
             }
         }
     }
     Ok(field)
+}
+
+/// Speeds at the next finer level.
+fn doubled(coarse: &Plane, width: usize, height: usize) -> Plane {
+    let (mut fine, mut line) = (Plane::zeros(width, height), vec![0.0; coarse.width]);
+    for y in 0..height {
+        weigh(&mut line, [0.5; 2], [coarse.row(y / 2), coarse.row_near(y.div_ceil(2), 0)]);
+        for (x, speed) in fine.row_mut(y).iter_mut().enumerate() {
+            *speed = line[x / 2] + line[x.div_ceil(2).min(coarse.width - 1)];
+        }
+    }
+    fine
 }
 
 /// Divides each constraint by √(α² + a² + b²), which spares every step a division.
@@ -53,26 +67,24 @@ fn normalise([a, b, c]: &mut [Plane; 3]) {
     }
 }
 
-/// Each velocity becomes its neighbours' mean, moved towards its own constraint line.
+/// Each velocity of a row becomes its neighbours' mean, moved towards its own constraint line.
 #[multiversion(targets("x86_64+avx2"))]
-fn step(lines: &[Plane; 3], field: &Field, next: &mut Field) {
+fn step(lines: &[Plane; 3], field: &Field, next: &mut Field, y: usize) {
     let width = field.x.width;
-    for y in 0..field.x.height {
-        let (u, v) = (next.x.row_mut(y), next.y.row_mut(y));
-        for (means, plane) in [(&mut *u, &field.x), (&mut *v, &field.y)] {
-            let (above, here, below) = (plane.row_near(y, -1), plane.row(y), plane.row_near(y, 1));
-            let around = above[1..].iter().zip(&below[1..]).zip(here.iter().zip(&here[2..]));
-            for (mean, ((above, below), (left, right))) in means[1..].iter_mut().zip(around) {
-                *mean = 0.25 * ((above + below) + (left + right));
-            }
-            for (end, inner) in [(0, 1), (width - 1, width - 2)] {
-                means[end] = 0.25 * (above[end] + below[end] + here[end] + here[inner]);
-            }
+    let (u, v) = (next.x.row_mut(y), next.y.row_mut(y));
+    for (means, plane) in [(&mut *u, &field.x), (&mut *v, &field.y)] {
+        let (above, here, below) = (plane.row_near(y, -1), plane.row(y), plane.row_near(y, 1));
+        let around = above[1..].iter().zip(&below[1..]).zip(here.iter().zip(&here[2..]));
+        for (mean, ((above, below), (left, right))) in means[1..].iter_mut().zip(around) {
+            *mean = 0.25 * ((above + below) + (left + right));
         }
-        let constraints = lines[0].row(y).iter().zip(lines[1].row(y)).zip(lines[2].row(y));
-        for ((u, v), ((a, b), c)) in u.iter_mut().zip(v).zip(constraints) {
-            let error = a * *u + b * *v + c;
-            (*u, *v) = (*u - a * error, *v - b * error);
+        for (end, inner) in [(0, 1), (width - 1, width - 2)] {
+            means[end] = 0.25 * (above[end] + below[end] + here[end] + here[inner]);
         }
+    }
+    let constraints = lines[0].row(y).iter().zip(lines[1].row(y)).zip(lines[2].row(y));
+    for ((u, v), ((a, b), c)) in u.iter_mut().zip(v).zip(constraints) {
+        let error = a * *u + b * *v + c;
+        (*u, *v) = (*u - a * error, *v - b * error);
     }
 }

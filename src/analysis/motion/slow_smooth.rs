@@ -15,7 +15,10 @@ const CELLS: usize = 24;
 /// A change of velocity over this share of the frame costs as much as that velocity itself.
 const SMOOTH_OVER: f64 = 0.15;
 /// The linear solves at each level, each about the field of the one before.
-const WARPS: usize = 2;
+const WARPS: usize = 3;
+/// Coarse levels only find a start, and have few pixels for so many weights. So whatever the contrast,
+/// their data count for just this many times the prior.
+const COARSE_EVIDENCE: f64 = 10.0;
 
 /// Each function's value and slope at a place from 0 to 1. The outermost lie beyond the frame, so that
 /// a uniform field is within reach.
@@ -41,11 +44,12 @@ pub(super) fn slow_and_smooth(frames: [&Plane; 2], contrast: f64, k: f64, cancel
     // The weights for x and then for y, in pixels of the present level.
     let mut weights = DVector::zeros(2 * COUNT);
     let levels = pyramid(frames);
-    for pair in levels.iter().rev() {
+    for (level, pair) in levels.iter().enumerate().rev() {
+        let evidence = if level == 0 { contrast.powi(2) } else { COARSE_EVIDENCE * k * k };
         weights *= 2.0;
         for _ in 0..WARPS {
             cancel.check()?;
-            let cells = pooled(&field(&weights, &pair[0]).constraint(pair), contrast.powi(2));
+            let cells = pooled(&field(&weights, &pair[0]).constraint(pair), evidence);
             let mut system = DMatrix::zeros(2 * COUNT, 2 * COUNT);
             for (term, corner) in [(0, (0, 0)), (1, (COUNT, 0)), (2, (COUNT, COUNT))] {
                 let mut weighted = design.clone();

@@ -265,7 +265,10 @@ impl Motion {
     fn full_screen(&mut self, ui: &mut Ui, workspace: &mut Workspace, display: Option<&OnDisplay>, showing: &Showing) {
         let Some((display, palette)) = display.and_then(|display| Some((display, display.palette().ok()?))) else {
             ui.weak(format!("{}. Full screen needs a profile.", widgets::sentence(UNCALIBRATED)));
-            return ui.button("Open a profile…").clicked().then(|| workspace.ask_to_open()).unwrap_or_default();
+            if ui.button("Open a profile…").clicked() {
+                workspace.ask_to_open();
+            }
+            return;
         };
         self.full_screen.ui(ui, workspace, &display.profile, palette.depth(), |monitor| {
             self.preview.pause();
