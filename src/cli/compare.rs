@@ -33,6 +33,7 @@ pub fn run(options: &Options, printer: Printer) -> Outcome {
     });
     let side = |profile: &Profile, summary: &Summary| {
         let mut fields = with_source(profile, observer, json!(summary));
+        fields["date"] = json!(profile.date());
         fields["path"] = summary.path.to_string_lossy().into();
         fields
     };
@@ -40,7 +41,7 @@ pub fn run(options: &Options, printer: Printer) -> Outcome {
     let fields = json!({
         "older": side(comparison.older, &older),
         "newer": side(comparison.newer, &newer),
-        "gun_changes": older.luminance.guns.zip(newer.luminance.guns)
+        "gun_changes": older.luminance.guns.zip(newer.luminance.guns).filter(|_| comparison.shares_unit())
             .map(|(old, new)| [0, 1, 2].map(|gun| new[gun] / old[gun] - 1.0)),
         "curve_differences": Gun::ALL.map(|gun| comparison.largest_curve_difference(gun)),
         "stimuli": comparison.stimuli(observer).ok(),

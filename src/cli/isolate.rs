@@ -66,13 +66,18 @@ pub struct Answer<'a> {
 impl Options {
     pub fn answer<'a>(&self, profile: &'a Profile) -> Outcome<Answer<'a>> {
         let (model, observer, depth) = (&profile.model, self.source.observer()?, self.delivery.depth(profile));
+        self.stimulus.check(profile)?;
+        if self.spatial_frequency.is_some() && self.pupil.is_none() {
+            profile.require_units("--spatial-frequency without --pupil")?;
+        }
         let asked = self.stimulus.coordinates();
         let background = match (self.best_background, asked) {
             (Some(luminance), Some((Space::ConeContrast, direction))) => {
+                profile.require_units("--best-background")?;
                 Some(roomiest_background(model, &observer, depth, Contrast(direction), luminance)?)
             }
             (Some(_), _) => return Err("--best-background needs the stimulus as --contrast".into()),
-            (None, _) => self.background.codes(model, &observer, depth)?,
+            (None, _) => self.background.codes(profile, &observer, depth)?,
         };
         let palette = Palette::new(model, &observer, depth, background)?;
         let mut warnings = profile.labels();
@@ -82,6 +87,7 @@ impl Options {
                 palette.poles(space.to_contrast(values, &palette)?, self.delivery.chosen(), self.symmetric)?
             }
             (None, Some(path)) => {
+                profile.require_units_of(self.list_space)?;
                 let list = StimulusList::read(path, self.list_space.axes())?;
                 warnings.extend_from_slice(&list.warnings);
                 list.isolate(self.list_space, &palette, self.delivery.chosen())
@@ -139,18 +145,25 @@ impl Options {
             "rounding": budget.rounding, "measurement": budget.measurement, "wavelength": budget.wavelength,
             "assumptions": assumptions, "observers": spread, "aberration": leak,
         });
-        (fields["physiology"], fields["aberration"]) = (json!(physiology), json!(grating));
+        fields["aberration"] = json!(grating);
         fields["coordinates"] = json!(Coordinates::all(stimulus.achieved, palette));
 
         let mut contrasts = view::stimulus::contrasts(palette, &poles);
         verified.iter().for_each(|verified| view::verification::add_measured(&mut contrasts, verified));
-        let mut tables = vec![view::stimulus::codes(palette, &poles)];
+        let mut tables = vec![view::display::in_unit_of(profile, view::stimulus::codes(palette, &poles))];
         tables.extend(["stimulus", "opposite"].iter().zip(&poles).map(|(name, pole)| view::stimulus::tile(name, pole)));
         tables.push(contrasts);
         tables.extend(self.stimulus.coordinates().map(|(space, _)| view::stimulus::in_space(palette, space, stimulus)));
         tables.extend([view::stimulus::budget(&budget, Some(spread), leak), view::stimulus::limits(palette, stimulus)]);
         tables.extend(grating.as_ref().map(view::physiology::aberration));
-        tables.extend([view::physiology::exposure(&physiology), view::physiology::constants(&physiology)]);
+        if profile.is_relative() {
+            let Physiology { rod_contrast, melanopsin_contrast, .. } = physiology;
+            fields["physiology"] = json!({ "rod_contrast": rod_contrast, "melanopsin_contrast": melanopsin_contrast });
+            tables.push(view::physiology::other_receptors(&physiology));
+        } else {
+            fields["physiology"] = json!(physiology);
+            tables.extend([view::physiology::exposure(&physiology), view::physiology::constants(&physiology)]);
+        }
         tables
     }
 }

@@ -31,11 +31,12 @@ pub struct PaletteOptions {
 impl PaletteOptions {
     pub fn palette<'a>(&self, profile: &'a Profile) -> Outcome<Palette<'a>> {
         let (observer, depth) = (self.source.observer()?, self.delivery.depth(profile));
-        Ok(Palette::new(&profile.model, &observer, depth, self.background.codes(&profile.model, &observer, depth)?)?)
+        Ok(Palette::new(&profile.model, &observer, depth, self.background.codes(profile, &observer, depth)?)?)
     }
 }
 
-pub fn contrast(request: &StimulusRequest, palette: &Palette) -> Outcome<Contrast> {
+pub fn contrast(request: &StimulusRequest, profile: &Profile, palette: &Palette) -> Outcome<Contrast> {
+    request.check(profile)?;
     let (space, values) = request.coordinates().ok_or("give a stimulus")?;
     Ok(space.to_contrast(values, palette)?)
 }

@@ -107,7 +107,8 @@ impl Geometry {
 pub fn run(options: &Options, printer: Printer) -> Outcome {
     let profile = options.palette.source.load()?;
     let (palette, viewing) = (options.palette.palette(&profile)?, options.geometry.viewing(&profile)?);
-    let drawing = options.geometry.pattern(options.form).on(viewing, making::contrast(&options.stimulus, &palette)?)?;
+    let drawing =
+        options.geometry.pattern(options.form).on(viewing, making::contrast(&options.stimulus, &profile, &palette)?)?;
     let drawings = drawing.series(options.series.series())?;
     let fields = json!({
         "contrasts": drawings.iter().map(|drawing| drawing.contrast()).collect::<Vec<_>>(),

@@ -29,11 +29,11 @@ pub fn run(options: &Options, printer: Printer) -> Outcome {
     let luminance = model.luminance(levels).ok_or("only greys were measured, so only greys can be predicted")?;
     let mut fields = json!({ "luminance": luminance, "xy": null, "lms": null, "intensity": model.intensities(levels) });
     let mut table = Table::new(format!("Light of {}, {observer}", triplet(options.codes)), &[]);
-    table.fact("Luminance", format!("{} cd/m²", significant(luminance, 5)));
+    table.fact("Luminance", format!("{} {}", significant(luminance, 5), profile.luminance_unit()));
     let mut spaces = String::new();
     if let Ok(light) = model.light(levels) {
         let (xy, lms) = (Xyz::of(&light).xy(), observer.excitation(&light));
-        let background = options.background.codes(model, observer, profile.depth())?;
+        let background = options.background.codes(&profile, observer, profile.depth())?;
         let palette = Palette::new(model, observer, profile.depth(), background)?;
         let contrast = palette.contrast_of(options.codes)?;
         (fields["xy"], fields["lms"]) = (json!(xy), json!(lms));

@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use clap::value_parser;
 
-use super::values;
+use super::{Outcome, values};
 use crate::colour::Observer;
-use crate::display::{Depth, Model};
+use crate::display::Depth;
 use crate::profile::Profile;
-use crate::stimulus::{Delivery, Space, StimulusError};
+use crate::stimulus::{Delivery, Space};
 
 const RANGE: RangeInclusive<f64> = -1e6..=1e6;
 
@@ -43,6 +43,11 @@ pub struct StimulusRequest {
 }
 
 impl StimulusRequest {
+    /// Fails if it is in units that the profile lacks.
+    pub fn check(&self, profile: &Profile) -> Outcome {
+        Ok(self.coordinates().map_or(Ok(()), |(space, _)| profile.require_units_of(space))?)
+    }
+
     pub fn coordinates(&self) -> Option<(Space, [f64; 3])> {
         given([
             (Space::ConeContrast, self.contrast),
@@ -92,7 +97,7 @@ pub struct BackgroundRequest {
 
 impl BackgroundRequest {
     /// None stands for the usual background, at half light.
-    pub fn codes(&self, model: &Model, observer: &Observer, depth: Depth) -> Result<Option<[u16; 3]>, StimulusError> {
+    pub fn codes(&self, profile: &Profile, observer: &Observer, depth: Depth) -> Outcome<Option<[u16; 3]>> {
         let coordinates = given([
             (Space::ConeContrast, self.background_contrast),
             (Space::ConeExcitation, self.background_excitation),
@@ -103,7 +108,8 @@ impl BackgroundRequest {
             (Space::Intensity, self.background_intensity),
             (Space::LuminanceContrast, self.background_luminance_contrast.map(achromatic)),
         ]);
-        let codes = coordinates.map(|(space, values)| space.background(values, model, observer, depth));
+        coordinates.map(|(space, _)| profile.require_units_of(space)).transpose()?;
+        let codes = coordinates.map(|(space, values)| space.background(values, &profile.model, observer, depth));
         Ok(codes.transpose()?.or(self.background))
     }
 }

@@ -9,6 +9,9 @@ use crate::profile::Profile;
 use crate::stimulus::{Delivery, Palette, advice_against_mixing};
 use crate::view::display::caption;
 
+/// Goes with a date that a format insists on, when the calibration's is unknown.
+pub(super) const UNDATED: &str = "that of an import, as the calibration is undated";
+
 /// Where some numbers come from, and the conditions under which they hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Provenance {

@@ -26,8 +26,10 @@ pub trait Protocol: Send {
 
 /// Wakes a meter and overrides whatever settings its last user left.
 pub type Start = fn(&mut Line) -> Started;
+/// Which meter woke, and how to speak to it.
 pub type Started = Result<(Identity, Box<dyn Protocol>), Fault>;
 
+/// A meter on an open line, spoken to in its protocol.
 pub struct Connection {
     line: Line,
     protocol: Box<dyn Protocol>,

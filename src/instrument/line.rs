@@ -29,6 +29,7 @@ impl Wiring {
     }
 }
 
+/// A serial line's bits, parity and flow control.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Framing {
     /// 8 data bits, no parity, 1 stop bit.

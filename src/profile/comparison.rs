@@ -32,6 +32,11 @@ impl<'a> Comparison<'a> {
         Self { older, newer }
     }
 
+    /// Whether their luminances can be set side by side.
+    pub fn shares_unit(&self) -> bool {
+        !self.older.is_relative() && !self.newer.is_relative()
+    }
+
     /// The newer curve less the older at a drive, as a share of the gun's range.
     pub fn curve_difference(&self, gun: Gun, drive: f64) -> f64 {
         self.newer.model.curve(gun).intensity(drive) - self.older.model.curve(gun).intensity(drive)
@@ -61,14 +66,16 @@ impl<'a> Comparison<'a> {
         PROBES.iter().map(shift).collect()
     }
 
-    /// Both profiles' labels, and a word if they are not of one display.
+    /// Both profiles' labels, and a word if they are not of one display or their order is unknown.
     pub fn warnings(&self) -> Vec<String> {
         let Self { older, newer } = self;
         let strangers = (older.name() != newer.name())
             .then(|| format!("these are profiles of different displays: {} and {}", older.name(), newer.name()));
+        let unordered = (!older.has_date() || !newer.has_date())
+            .then(|| "an undated profile is placed by the day of its import, so the order may be wrong".into());
         let labels = [("older", older), ("newer", newer)].into_iter().flat_map(|(which, profile)| {
             profile.labels().into_iter().map(move |label| format!("{which} profile: {label}"))
         });
-        strangers.into_iter().chain(labels).collect()
+        strangers.into_iter().chain(unordered).chain(labels).collect()
     }
 }

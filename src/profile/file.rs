@@ -30,10 +30,12 @@ struct Version {
 }
 
 impl Profile {
+    /// Reads a `.ron` file, and refuses one that is damaged or of a later format.
     pub fn load(path: &Path) -> Result<Self, ProfileError> {
         Self::from_ron(&files::read_text(path, MAX_MEGABYTES)?, path)
     }
 
+    /// Writes the whole file, or nothing.
     pub fn save(&self, destination: &Destination) -> Result<(), FileError> {
         destination.write(self.to_ron().as_bytes())
     }

@@ -1,9 +1,11 @@
 //! Profiles that come from other tools' files.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Conditions, Origin, Profile};
 use crate::display::{self, Emission, FitError, Phosphors, Reading};
+use crate::stimulus::Space;
 
 /// The file that a profile was imported from.
 ///
@@ -29,6 +31,13 @@ pub struct Import {
     pub remarks: Vec<String>,
 }
 
+/// Something that needs real units was asked of a profile that has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "{0} needs light in real units, and this profile's unit is arbitrary: only its contrasts and chromaticities hold"
+)]
+pub struct ArbitraryUnit(&'static str);
+
 impl Profile {
     /// The file that this was imported from, if it was.
     pub fn import(&self) -> Option<&Import> {
@@ -41,6 +50,26 @@ impl Profile {
     /// Whether its luminances are in an arbitrary unit.
     pub fn is_relative(&self) -> bool {
         self.import().is_some_and(|import| import.is_relative)
+    }
+
+    /// What to print beside its luminances.
+    pub fn luminance_unit(&self) -> &'static str {
+        if self.is_relative() { "relative" } else { "cd/m²" }
+    }
+
+    /// Fails if its unit of light is arbitrary. `purpose` is the subject of the message.
+    pub fn require_units(&self, purpose: &'static str) -> Result<(), ArbitraryUnit> {
+        if self.is_relative() { Err(ArbitraryUnit(purpose)) } else { Ok(()) }
+    }
+
+    /// Fails if a space gives an amount of light, and this profile's unit is arbitrary.
+    pub fn require_units_of(&self, space: Space) -> Result<(), ArbitraryUnit> {
+        if space.is_relative() || space == Space::Intensity { Ok(()) } else { self.require_units(space.name()) }
+    }
+
+    /// The calibration's date, if it is known.
+    pub fn date(&self) -> Option<Timestamp> {
+        self.has_date().then_some(self.conditions.date)
     }
 
     /// Whether its date is the calibration's, and not merely the import's.

@@ -10,7 +10,7 @@ mod refit;
 pub use comparison::{Comparison, StimulusShift};
 pub use file::{FORMAT, ProfileError};
 pub use history::{History, Summary};
-pub use imported::Import;
+pub use imported::{ArbitraryUnit, Import};
 use jiff::Timestamp;
 pub use refit::RefitError;
 use serde::{Deserialize, Serialize};
@@ -97,6 +97,17 @@ pub struct Incident {
 }
 
 /// One calibration of one display. Opening it never refits.
+///
+/// ```
+/// use isocone::display::Levels;
+/// use isocone::profile::Profile;
+///
+/// let profile = Profile::load("profiles/simulated-crt.ron".as_ref())?;
+/// assert!(profile.model.luminance(Levels::WHITE) > profile.model.luminance(Levels::BLACK));
+/// // Show the labels beside any number that comes from it.
+/// assert!(profile.labels()[0].starts_with("simulated display"));
+/// # Ok::<(), isocone::profile::ProfileError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
     format: u32,
@@ -181,7 +192,8 @@ impl Profile {
 
     /// This display's spectra, for another to borrow.
     pub fn phosphors(&self) -> Result<Phosphors, ModelError> {
-        let own = || format!("{} ({})", self.name(), self.conditions.date.strftime("%Y-%m-%d"));
+        let day = self.date().map_or("undated".into(), |date| date.strftime("%Y-%m-%d").to_string());
+        let own = || format!("{} ({day})", self.name());
         let name = self.borrowed().map_or_else(own, |borrowed| borrowed.from.clone());
         Ok(Phosphors { name, guns: self.model.spectra()?.guns.clone() })
     }

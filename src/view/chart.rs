@@ -70,6 +70,7 @@ pub struct Series {
     pub points: Vec<[f64; 2]>,
 }
 
+/// A plot as data, which the window and the files each draw in their own way.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Chart {
     pub title: String,

@@ -57,8 +57,7 @@ pub fn conditions(profile: &Profile) -> Table {
 pub fn lights(profile: &Profile) -> Table {
     let model = &profile.model;
     let half = model.half_light(profile.depth());
-    let unit = if profile.is_relative() { "relative" } else { "cd/m²" };
-    let columns = ["", unit, "x", "y"];
+    let columns = ["", profile.luminance_unit(), "x", "y"];
     let mut table = Table::new(estimated("Light", profile), &columns[..if model.spectra().is_ok() { 4 } else { 2 }]);
     let mut add = |name: String, luminance: Option<f64>, light: Option<&Spectrum>| {
         let xy = light.and_then(|light| Xyz::of(light).xy()).into_iter().flatten().map(|value| format!("{value:.4}"));
@@ -73,6 +72,14 @@ pub fn lights(profile: &Profile) -> Table {
     let half = (format!("half light, {}", triplet(half)), Levels::from_codes(half, profile.depth()));
     for (name, levels) in [("ambient".into(), Levels::BLACK), ("white".into(), Levels::WHITE), half] {
         add(name, model.luminance(levels), model.light(levels).ok().as_ref());
+    }
+    table
+}
+
+/// A table whose columns of luminance are headed by the profile's own unit.
+pub fn in_unit_of(profile: &Profile, mut table: Table) -> Table {
+    for heading in table.header.iter_mut().filter(|heading| *heading == "cd/m²") {
+        *heading = profile.luminance_unit().into();
     }
     table
 }

@@ -67,11 +67,13 @@ fn figures(comparison: Comparison) -> Table {
         };
         table.row(name, cells);
     };
-    for gun in Gun::ALL {
-        add(format!("{gun}, cd/m²"), true, &|each| Some(each.luminance.guns?[gun.index()]));
+    if comparison.shares_unit() {
+        for gun in Gun::ALL {
+            add(format!("{gun}, cd/m²"), true, &|each| Some(each.luminance.guns?[gun.index()]));
+        }
+        add("white, cd/m²".into(), true, &|each| Some(each.luminance.white));
+        add("ambient, cd/m²".into(), false, &|each| Some(each.luminance.ambient));
     }
-    add("white, cd/m²".into(), true, &|each| Some(each.luminance.white));
-    add("ambient, cd/m²".into(), false, &|each| Some(each.luminance.ambient));
     for gun in Gun::ALL {
         add(format!("{gun} x"), false, &|each| Some(each.xy[gun.index()]?[0]));
         add(format!("{gun} y"), false, &|each| Some(each.xy[gun.index()]?[1]));

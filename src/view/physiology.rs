@@ -43,6 +43,15 @@ pub fn exposure(physiology: &Physiology) -> Table {
     table
 }
 
+/// All of [`exposure`] that holds when the unit of light is arbitrary.
+pub fn other_receptors(physiology: &Physiology) -> Table {
+    let mut table = Table::new("In the eye", &["", "contrast %"]);
+    table
+        .row("Rods", [signed_percent(physiology.rod_contrast)])
+        .row("Melanopsin", [signed_percent(physiology.melanopsin_contrast)]);
+    table
+}
+
 /// What [`exposure`] rests on.
 pub fn constants(physiology: &Physiology) -> Table {
     let Retina { nodal_distance_mm, aperture_um, quantum_efficiency } = physiology.retina;

@@ -16,7 +16,7 @@ pub fn record(profile: &Profile, palette: &Palette, meter: &Identity, verified: 
     let mut add = |name: &str, value: &dyn ToString| cells.push((name.into(), value.to_string()));
     add("date", &format!("{:.0}", Timestamp::now()));
     add("display", &profile.name());
-    add("profile_date", &profile.conditions.date);
+    add("profile_date", &profile.date().map(|date| date.to_string()).unwrap_or_default());
     add("observer", palette.observer());
     add("meter", meter);
     add("bits", &palette.depth().bits());

@@ -10,6 +10,7 @@ pub const THRESHOLD: f64 = 1.349;
 /// The mosaic reaches this far each way, in arcsec, which takes in all but 0.3% of a line's light.
 const REACH: f64 = 360.0;
 
+/// What the ideal observer must tell apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Task {
     /// One line, or two of half its intensity

@@ -44,6 +44,7 @@ pub struct Detection {
     pub accuracy: Accuracy,
 }
 
+/// How well an ideal observer of the cones' photon counts could detect a stimulus.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Information {
     pub pupil: Pupil,

@@ -41,6 +41,7 @@ pub struct Problem<'a> {
     pub prior: Option<Prior>,
 }
 
+/// The estimated signal, and how well the sensors fix it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
     /// Least squares, and of least norm where that leaves a choice; with a prior, the posterior mean.

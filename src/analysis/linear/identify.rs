@@ -33,6 +33,7 @@ impl std::fmt::Display for Finding {
     }
 }
 
+/// The shift-invariant system that best explains some inputs and outputs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Identified {
     /// The least-squares impulse response, from lag 0.

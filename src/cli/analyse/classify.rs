@@ -73,6 +73,7 @@ pub struct Information {
 impl Information {
     pub fn run(self) -> Found {
         let profile = self.stimulus.source.load()?;
+        profile.require_units("counting photons")?;
         let answer = self.stimulus.answer(&profile)?;
         let [stimulus] = &answer.stimuli[..] else {
             return Err("give one stimulus, with no --list or --symmetric".into());

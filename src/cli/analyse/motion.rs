@@ -120,7 +120,8 @@ impl Demonstrate {
             None => Showing::uncalibrated(demonstration),
             Some(profile) => {
                 let (observer, depth) = (self.observer.observer()?, self.delivery.depth(profile));
-                let background = self.background.codes(&profile.model, &observer, depth)?;
+                self.stimulus.check(profile)?;
+                let background = self.background.codes(profile, &observer, depth)?;
                 let palette = Palette::new(&profile.model, &observer, depth, background)?;
                 let colour =
                     colour.map_or(Ok(Contrast([1.0; 3])), |(space, values)| space.to_contrast(values, &palette))?;

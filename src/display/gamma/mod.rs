@@ -88,6 +88,17 @@ pub enum GammaError {
 }
 
 /// Fits a ramp, in any order and with any repeats. The noise is inferred from the scatter.
+///
+/// ```
+/// use isocone::display::gamma::{self, Sample};
+///
+/// let drives = (0..=16).map(|step| f64::from(step) / 16.0);
+/// let ramp: Vec<Sample> = drives.map(|drive| Sample { drive, reading: 0.5 + 80.0 * drive.powf(2.2) }).collect();
+/// let fit = gamma::fit(&ramp)?;
+/// assert!((fit.power_law.gamma - 2.2).abs() < 0.01);
+/// assert!((fit.curve.drive(0.5) - 0.73).abs() < 0.01);
+/// # Ok::<(), gamma::GammaError>(())
+/// ```
 pub fn fit(samples: &[Sample]) -> Result<GammaFit, GammaError> {
     fitting::fit(samples, None)
 }

@@ -16,8 +16,16 @@ pub fn write(profile: &Profile) -> Vec<u8> {
     columns.push(("code".into(), (0..=profile.depth().max_code()).map(f64::from).collect()));
     columns.extend(Gun::ALL.map(|gun| format!("{gun}_intensity")).into_iter().zip(intensities(model, profile.depth())));
     let luminances = model.luminances();
+    let (radiance, luminance) =
+        if profile.is_relative() { ("an arbitrary unit per nm", "relative") } else { ("W/sr/m2/nm", "cd/m2") };
     let provenance = Provenance::of(profile)
-        .with("units", "wavelength in nm; spectra in W/sr/m2/nm at full drive less the ambient; intensities 0-1")
-        .with("luminance", format!("white {} cd/m2 and black {} cd/m2", luminances.white, luminances.ambient));
+        .with(
+            "units",
+            format!("wavelength in nm; spectra in {radiance} at full drive less the ambient; intensities 0-1"),
+        )
+        .with(
+            "luminance",
+            format!("white {} {luminance} and black {} {luminance}", luminances.white, luminances.ambient),
+        );
     Sheet { title: "Display calibration".into(), columns, provenance }.to_csv().into_bytes()
 }

@@ -31,8 +31,10 @@ pub fn write(profile: &Profile) -> Result<Vec<u8>, ModelError> {
         (*b"dmdd", description(&note(&Provenance::of(profile)))),
         (*b"cprt", typed(b"text", ascii(&note(&Provenance::of(profile))).bytes().chain([0]))),
         (*b"wtpt", xyz(white / white.y)),
-        (*b"lumi", xyz(Vector3::new(0.0, white.y.min(32_767.0), 0.0))),
     ];
+    if !profile.is_relative() {
+        tags.push((*b"lumi", xyz(Vector3::new(0.0, white.y.min(32_767.0), 0.0))));
+    }
     for (gun, (letter, table)) in b"rgb".iter().zip(intensities(&profile.model, Depth::EIGHT)).enumerate() {
         let entries =
             table.iter().map(|intensity| ((intensity + floors[gun]) / (1.0 + floors[gun]) * 65535.0).round() as u16);

@@ -13,9 +13,10 @@ use crate::profile::Profile;
 pub fn with_source(profile: &Profile, observer: &Observer, fields: Value) -> Value {
     let mut all = json!({
         "display": profile.name(),
-        "date": profile.has_date().then_some(profile.conditions.date),
+        "date": profile.date(),
         "simulated": profile.is_simulated(),
         "estimated": profile.borrowed().is_some(),
+        "relative": profile.is_relative(),
         "observer": observer.to_string(),
     });
     if let (Some(all), Value::Object(fields)) = (all.as_object_mut(), fields) {

@@ -14,6 +14,18 @@ use crate::display::{Depth, Gun, Model, ModelError};
 use crate::profile::Profile;
 
 /// Whom a profile is written for.
+///
+/// ```
+/// use isocone::colour::Observer;
+/// use isocone::exchange::export::Format;
+/// use isocone::profile::Profile;
+///
+/// let profile = Profile::load("profiles/simulated-crt.ron".as_ref())?;
+/// let export = Format::Csv.export(&profile, &Observer::default())?;
+/// assert!(String::from_utf8(export.bytes)?.contains("red_intensity"));
+/// assert_eq!(export.warnings, profile.labels());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// A Psychtoolbox calibration file

@@ -9,6 +9,7 @@ use crate::colour::{Contrast, Observer};
 use crate::display::gamma::Curve;
 use crate::display::{Depth, Gun, Luminances, Model, ModelError};
 use crate::exchange::Provenance;
+use crate::exchange::provenance::UNDATED;
 use crate::profile::Profile;
 use crate::stimulus::psychopy_dkl_matrix;
 
@@ -35,11 +36,14 @@ pub fn write(profile: &Profile, observer: &Observer, warnings: &mut Vec<String>)
          For the whole curves, add: {LOAD_RAMP}",
         worst * 100.0
     ));
-    let row = |top: f64, exponent: f64| [Some(ambient), Some(top), Some(exponent), None, None, None];
-    let mut grid = vec![row(white, exponents.iter().sum::<f64>() / 3.0)];
-    grid.extend((0..3).map(|gun| row(ambient + shares[gun], exponents[gun])));
+    let row = |top: Option<f64>, exponent: f64| [Some(ambient), top, Some(exponent), None, None, None];
+    let mut grid = vec![row(Some(white), exponents.iter().sum::<f64>() / 3.0)];
+    grid.extend((0..3).map(|gun| row(guns.map(|guns| ambient + guns[gun]), exponents[gun])));
 
-    let provenance = Provenance::of(profile).with("observer", observer).with("linearise with", LOAD_RAMP);
+    let mut provenance = Provenance::of(profile).with("observer", observer).with("linearise with", LOAD_RAMP);
+    if !profile.has_date() {
+        provenance = provenance.with("date", UNDATED);
+    }
     let mut calibration = json!({
         "calibDate": profile.conditions.date.as_second(),
         "notes": note(&provenance.with("lumsPre", "relative, as PsychoPy's interpolation needs")),

@@ -8,7 +8,7 @@ use crate::exchange::mat::Variable;
 use crate::profile::{Conditions, Profile};
 
 pub fn write(profile: &Profile) -> Result<Vec<u8>, ModelError> {
-    let (spectra, Conditions { date, setup, mode, .. }) = (profile.model.spectra()?, &profile.conditions);
+    let (spectra, Conditions { setup, mode, .. }) = (profile.model.spectra()?, &profile.conditions);
     let grid = &spectra.guns[0];
     let count = grid.values().len();
     let sampling = || Variable::row([grid.start_nm(), grid.step_nm(), count as f64]);
@@ -17,6 +17,7 @@ pub fn write(profile: &Profile) -> Result<Vec<u8>, ModelError> {
     let identity = || {
         Variable::Matrix((0..count).map(|column| (0..count).map(|row| f64::from(row == column)).collect()).collect())
     };
+    let date = profile.date().map_or("unknown".into(), |date| date.strftime("%d-%b-%Y %H:%M:%S").to_string());
     let describe = Variable::fields([
         ("S", sampling()),
         ("caltype", Variable::text("monitor")),
@@ -25,7 +26,7 @@ pub fn write(profile: &Profile) -> Result<Vec<u8>, ModelError> {
         ("driver", Variable::text(&mode.monitor)),
         ("who", Variable::text("")),
         ("program", Variable::text(&profile.fitted_by)),
-        ("date", Variable::text(date.strftime("%d-%b-%Y %H:%M:%S"))),
+        ("date", Variable::text(date)),
         ("comment", Variable::text(note(&Provenance::of(profile)))),
         ("dacsize", Variable::scalar(mode.depth.bits())),
         ("hz", Variable::row(mode.refresh_hz)),

@@ -8,6 +8,7 @@ use super::draft::{Draft, even_drives, per_gun};
 use super::{Choices, ImportError, Outcome, plain, unfit};
 use crate::display::gamma::{self, Curve, Sample};
 use crate::display::{Borrowed, Depth, Emission, FitError, Gun, GunErrors, GunModel, Luminances, Model, Spectra};
+use crate::exchange::provenance::UNDATED;
 use crate::exchange::table::Table;
 use crate::instrument::Identity;
 use crate::profile::{Conditions, Import, Origin, Profile, Setup};
@@ -15,6 +16,8 @@ use crate::screen::{Mode, VideoTable};
 
 /// A photometer and a spectroradiometer that differ by more than this factor are not in one unit.
 pub(super) const AGREEMENT: f64 = 1.15;
+/// The start of a label, by which an export of such a profile is known again.
+const ARBITRARY: &str = "the file's unit of light is arbitrary";
 
 /// The curves for a file that has only spectra.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +46,10 @@ fn in_gamma_table(error: impl std::fmt::Display) -> ImportError {
 pub(super) fn profile(draft: &Draft, file: &str, format: &str, choices: &Choices) -> Outcome<(Profile, Option<f64>)> {
     let mut draft = draft.clone();
     let is_photometer_relative = complete(&mut draft, choices)?;
+    draft.is_relative |= own_lines(&draft.notes).any(|line| line.contains(ARBITRARY));
+    if own_lines(&draft.notes).any(|line| line.contains(UNDATED)) {
+        draft.date = None;
+    }
     let mut profile = curves(&mut draft, choices)?;
     let mut photometer = None;
     if let Some(guns) = draft.guns.take() {
@@ -190,7 +197,7 @@ fn conditions(mut draft: Draft, file: &str, format: &str, choices: &Choices) -> 
             .push(format!("the file is for {bits} bits per gun, and this profile for {} (--bits)", depth.bits()));
     }
     if draft.is_relative {
-        draft.labels.push("the file's unit of light is arbitrary: contrasts hold, but luminances are not cd/m²".into());
+        draft.labels.push(format!("{ARBITRARY}: contrasts hold, but luminances are not cd/m²"));
     }
     let inherited = own_lines(&draft.notes).filter(|line| {
         ["failed", "doubtful", "assumed", "arbitrary", "insisted"].iter().any(|word| line.contains(word))

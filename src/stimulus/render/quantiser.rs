@@ -21,6 +21,7 @@ pub fn fixed(one_more: f32) -> i32 {
     one_more.to_bits().wrapping_sub(1.0_f32.to_bits()) as i32
 }
 
+/// Finds the codes of the guns' intensities by table.
 #[derive(Clone, Debug)]
 pub struct Quantiser {
     bins: Vec<u32>,
