@@ -16,7 +16,7 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> Outcome {
-    let mut workspace = Workspace::new(default_folder());
+    let mut workspace = Workspace::new(default_folder()).remembering(gui::settings_path());
     if let Some(path) = options.profile {
         workspace.open(&path)?;
     }

@@ -1,53 +1,79 @@
 //! The shell: sidebar, status line and the chosen tab.
 
 use clap::ValueEnum;
-use eframe::egui::{self, Align, Button, Frame, Layout, Panel, RichText, Theme, Ui};
+use eframe::egui::{self, Align, Button, Frame, Key, KeyboardShortcut, Layout, Modifiers, Panel, RichText, Theme, Ui};
 use jiff::Timestamp;
 
+use super::closing::Closing;
 use super::import::ImportDialog;
 use super::prompt::Prompt;
 use super::tabs::{Tab, View};
 use super::theme::{self, GAP, SIDEBAR_WIDTH, colours};
-use super::{Workspace, patch};
+use super::{Workspace, export, patch};
 use crate::view::number::span;
+
+/// With Ctrl, these go to the tabs in their order.
+const TAB_KEYS: [Key; 9] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
 /// The whole window.
 pub struct App {
     pub workspace: Workspace,
     views: Vec<(Tab, Box<dyn View>)>,
+    pub(super) closing: Closing,
 }
 
 impl App {
     pub fn new(ctx: &egui::Context, workspace: Workspace) -> Self {
         theme::install(ctx);
-        Self { workspace, views: Tab::value_variants().iter().map(|&tab| (tab, tab.view())).collect() }
+        ctx.set_theme(Theme::from_dark_mode(workspace.is_dark));
+        let views = Tab::value_variants().iter().map(|&tab| (tab, tab.view())).collect();
+        Self { workspace, views, closing: Closing::default() }
+    }
+
+    /// What closing the window now would lose.
+    fn loss(&self, ctx: &egui::Context) -> Option<&'static str> {
+        if self.workspace.station.is_busy {
+            Some("The meter or the monitor is in use, and will be stopped. A calibration can be resumed later.")
+        } else if export::is_under_way(ctx) {
+            Some("Files are being written, and none of them will be kept.")
+        } else {
+            self.workspace.import.as_ref().filter(|it| it.has_source()).map(|_| "The import has not been saved.")
+        }
+    }
+
+    /// A button that Ctrl and `key` press too, unless a dialog is open.
+    fn command(&self, ui: &mut Ui, button: Button<'_>, key: Key, help: &str) -> bool {
+        let shortcut = KeyboardShortcut::new(Modifiers::COMMAND, key);
+        let is_free = self.workspace.prompt.is_none() && self.workspace.import.is_none();
+        let response = ui.add(button).on_hover_text(format!("{help} ({})", ui.ctx().format_shortcut(&shortcut)));
+        response.clicked() || (is_free && ui.input_mut(|input| input.consume_shortcut(&shortcut)))
     }
 
     fn sidebar(&mut self, ui: &mut Ui) {
         ui.heading(RichText::new("isocone").strong());
         ui.add_space(GAP);
         ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-            for (tab, _) in &self.views {
+            for ((tab, _), key) in self.views.iter().zip(TAB_KEYS) {
                 if *tab == Tab::Linear {
                     ui.add_space(GAP);
                     ui.label(RichText::new("ANALYSIS").small().weak());
                 }
                 let button = Button::selectable(self.workspace.tab == *tab, tab.title()).min_size([0.0, 28.0].into());
-                if ui.add(button).clicked() {
+                if self.command(ui, button, key, "Go to this tab") {
                     self.workspace.tab = *tab;
                 }
             }
         });
         ui.with_layout(Layout::bottom_up(Align::Min).with_cross_justify(true), |ui| {
-            let (other, name) =
-                if ui.visuals().dark_mode { (Theme::Light, "Light theme") } else { (Theme::Dark, "Dark theme") };
-            if ui.button(name).clicked() {
-                ui.ctx().set_theme(other);
+            if ui.button(if self.workspace.is_dark { "Light theme" } else { "Dark theme" }).clicked() {
+                self.workspace.is_dark ^= true;
+                ui.ctx().set_theme(Theme::from_dark_mode(self.workspace.is_dark));
             }
-            if ui.button("Import…").on_hover_text("Another tool's calibration, or a table").clicked() {
+            if self.command(ui, Button::new("Import…"), Key::I, "Another tool's calibration, or a table") {
                 self.workspace.import = Some(ImportDialog::default());
             }
-            if ui.button("Open profile…").clicked() {
+            if self.command(ui, Button::new("Open profile…"), Key::O, "A recent profile, or any other") {
                 self.workspace.ask_to_open();
             }
         });
@@ -87,6 +113,7 @@ impl eframe::App for App {
             view.poll(ctx, &mut self.workspace);
         }
         self.workspace.station.is_busy = self.views.iter().any(|(_, view)| view.is_measuring());
+        self.closing.intercept(ctx, self.loss(ctx));
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
@@ -104,7 +131,14 @@ impl eframe::App for App {
         if let Some(file) = dropped.filter(|_| !self.workspace.station.is_busy) {
             self.workspace.receive(file.path());
         }
-        ImportDialog::show(ui.ctx(), &mut self.workspace);
-        Prompt::show(ui.ctx(), &mut self.workspace);
+        if !self.closing.is_asking() {
+            ImportDialog::show(ui.ctx(), &mut self.workspace);
+            Prompt::show(ui.ctx(), &mut self.workspace);
+        }
+        self.closing.show(ui.ctx());
+        // A drag changes its number in every frame.
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.workspace.remember();
+        }
     }
 }

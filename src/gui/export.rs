@@ -1,12 +1,12 @@
 //! Writing movies off the UI thread.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use eframe::egui::{ProgressBar, Ui};
+use eframe::egui::{self, ProgressBar, Ui};
 
 use super::widgets;
 use crate::cancel::Cancel;
@@ -15,6 +15,16 @@ use crate::exchange::movie::{self, Movie, Progress};
 use crate::files::Destination;
 
 type Outcome = Result<Vec<PathBuf>, ExportError>;
+
+/// The progress of the exports that the window has shown. A worker holds its own until it ends.
+#[derive(Clone, Default)]
+struct Shown(Vec<Weak<AtomicU32>>);
+
+/// Whether any tab is writing files.
+pub fn is_under_way(ctx: &egui::Context) -> bool {
+    let Shown(exports) = ctx.data(|data| data.get_temp(egui::Id::NULL)).unwrap_or_default();
+    exports.iter().any(|done| done.strong_count() > 1)
+}
 
 /// An export that is running or has ended. Dropping it cancels it.
 pub struct Export {
@@ -53,6 +63,11 @@ impl Export {
         }
         match &self.outcome {
             None => {
+                ui.data_mut(|data| {
+                    let Shown(exports) = data.get_temp_mut_or_default(egui::Id::NULL);
+                    exports.retain(|done| done.strong_count() > 1 && done.as_ptr() != Arc::as_ptr(&self.done));
+                    exports.push(Arc::downgrade(&self.done));
+                });
                 ui.ctx().request_repaint_after(Duration::from_millis(100));
                 ui.horizontal(|ui| {
                     if ui.button("Cancel").clicked() {

@@ -61,18 +61,24 @@ impl ImportDialog {
         Self { request: Request { file: Some(path.into()), ..Request::default() }, ..Self::default() }
     }
 
+    /// Whether it has been given a file or some text.
+    pub fn has_source(&self) -> bool {
+        self.request.file.is_some() || !self.request.pasted.trim().is_empty()
+    }
+
     /// Shows the workspace's dialog, if it has one and no prompt is in front of it.
     pub fn show(ctx: &egui::Context, workspace: &mut Workspace) {
         let Some(mut dialog) = workspace.import.take_if(|_| workspace.prompt.is_none()) else { return };
         let modal = egui::Modal::new(egui::Id::unique("import")).show(ctx, |ui| dialog.ui(ui, workspace));
-        if !modal.inner && !modal.should_close() {
+        // A stray click or key must not lose the work.
+        if !modal.inner && (dialog.has_source() || !modal.should_close()) {
             workspace.import = Some(dialog);
         }
     }
 
     /// Returns whether the result in view is that of the present request.
     fn follow(&mut self, ctx: &egui::Context, folder: &Path) -> bool {
-        if self.request.file.is_none() && self.request.pasted.trim().is_empty() {
+        if !self.has_source() {
             (self.work, self.shown) = (None, None);
             return true;
         }
@@ -94,7 +100,7 @@ impl ImportDialog {
         ui.heading("Import a calibration");
         self.source(ui, workspace);
         self.options(ui, workspace);
-        let height = (ui.ctx().content_rect().height() - 340.0).max(120.0);
+        let height = (ui.ctx().content_rect().height() - 390.0).max(120.0);
         let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
         area.show(ui, |ui| self.result(ui));
         let is_current = self.follow(ui.ctx(), &workspace.folder);
@@ -140,7 +146,10 @@ impl ImportDialog {
         if self.request.file.is_none() {
             let field = TextEdit::multiline(&mut self.request.pasted).code_editor().desired_width(f32::INFINITY);
             let field = field.hint_text("Or paste a table of readings or of spectra here");
-            ScrollArea::vertical().id_salt("pasted").max_height(80.0).show(ui, |ui| ui.add(field));
+            ScrollArea::vertical()
+                .id_salt("pasted")
+                .max_height(80.0)
+                .show(ui, |ui| ui.add(field).accessible_name("Pasted table"));
         }
     }
 
@@ -165,6 +174,17 @@ impl ImportDialog {
             });
         }
         let profile = outcome.as_ref().ok().map(|imported| &imported.profile);
+        let mut name = choices.name.clone().unwrap_or_default();
+        widgets::field(ui, "Display", "The lab's name for it. Profiles of one name make a history.", |ui| {
+            ui.add(TextEdit::singleline(&mut name).id_salt("name").hint_text(profile.map_or("", |it| it.name())))
+        });
+        choices.name = Some(name).filter(|name| !name.trim().is_empty());
+        let doubts = outcome.as_ref().map_or_else(ToString::to_string, |it| it.profile.warnings().concat());
+        if choices.max_level.is_some() || doubts.contains("--max-level") {
+            widgets::field(ui, "Full drive", "The level in the table that means a gun is fully on", |ui| {
+                widgets::optional(ui, &mut choices.max_level, "from the table", 255.0, |it| it.range(1.0..=65_535.0))
+            });
+        }
         ui.horizontal_wrapped(|ui| {
             let mut bits = choices.depth.map_or(8, Depth::bits);
             let label = ui.label("Bits per gun").on_hover_text("What your experiment can show");

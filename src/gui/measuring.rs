@@ -13,11 +13,9 @@ use super::station::Station;
 use super::widgets;
 use crate::display::Reading;
 use crate::equipment::Instrument;
-use crate::files::FileError;
 use crate::instrument::manual::{INSTRUCTION, Keypad};
 use crate::profile::Incident;
-use crate::screen::ScreenError;
-use crate::session::{Control, Event, JournalError, RunError, Work};
+use crate::session::{Control, Event, RunError, Work};
 use crate::view::number::{span, steadying};
 
 /// What a run has reported so far.
@@ -191,20 +189,5 @@ impl<T> Drop for Measuring<T> {
     fn drop(&mut self) {
         self.control.stop();
         let _ = self.worker.take().map(JoinHandle::join);
-    }
-}
-
-/// An error in the window's terms, where its own words name the command line's options.
-pub fn explain(error: &RunError) -> String {
-    let text = error.to_string();
-    match error {
-        RunError::Screen(ScreenError::WhichTable(_)) => {
-            format!("{}, under \"Video table\".", text.split(": --").next().unwrap_or_default())
-        }
-        RunError::File(FileError::Exists(path)) => format!("{} exists already: choose another name", path.display()),
-        RunError::Journal(JournalError::Unfinished(_)) => {
-            "a run of this name is unfinished: resume it, or choose another name".into()
-        }
-        _ => text,
     }
 }

@@ -1,11 +1,13 @@
 //! The window.
 
 mod app;
+mod closing;
 mod export;
 mod full_screen;
 mod import;
 mod loading;
 mod measuring;
+mod memory;
 pub mod patch;
 pub mod player;
 mod prompt;
@@ -14,16 +16,20 @@ mod station;
 mod tabs;
 mod theme;
 mod widgets;
+mod wording;
 mod workspace;
 
 pub use app::App;
 use eframe::egui::{ViewportBuilder, ViewportCommand, ViewportId};
+pub use memory::settings_path;
 pub use tabs::Tab;
 pub use workspace::Workspace;
 
 /// Opens the window and returns when it is closed.
 pub fn run(workspace: Workspace) -> Result<(), String> {
+    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"));
     let viewport = ViewportBuilder::default()
+        .with_icon(icon.unwrap_or_default())
         .with_title("isocone")
         .with_app_id("isocone")
         .with_inner_size([1280.0, 860.0])
@@ -31,9 +37,13 @@ pub fn run(workspace: Workspace) -> Result<(), String> {
         .with_clamp_size_to_monitor_size(true);
     let create = move |creation: &eframe::CreationContext<'_>| -> Box<dyn eframe::App> {
         // Closing in good order gives the monitor back and keeps the journal whole.
-        let ctx = creation.egui_ctx.clone();
-        let _ = ctrlc::set_handler(move || ctx.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close));
-        Box::new(App::new(&creation.egui_ctx, workspace))
+        let (ctx, app) = (creation.egui_ctx.clone(), App::new(&creation.egui_ctx, workspace));
+        let at_once = app.closing.at_once.clone();
+        let _ = ctrlc::set_handler(move || {
+            at_once.request();
+            ctx.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close);
+        });
+        Box::new(app)
     };
     eframe::run_native("isocone", patch::native_options(viewport), Box::new(|creation| Ok(create(creation)))).map_err(
         |error| format!("cannot open the window: {error}. Without a desktop, use the commands in isocone --help"),

@@ -55,6 +55,19 @@ impl Prompt {
         }
     }
 
+    /// The recent profiles are offered, and then the newest in the lab's folder.
+    pub fn for_profile(
+        title: &str,
+        workspace: &Workspace,
+        action: impl FnMut(&Path, &mut Workspace) -> Outcome + 'static,
+    ) -> Self {
+        let mut prompt = Self::open(title, &workspace.folder, Some("ron"), action);
+        prompt.suggestions.retain(|path| !workspace.recent.contains(path));
+        prompt.suggestions.splice(..0, workspace.recent.iter().cloned());
+        prompt.suggestions.truncate(Self::SUGGESTIONS);
+        prompt
+    }
+
     pub fn save(
         title: &str,
         suggested: &Path,
@@ -95,7 +108,7 @@ impl Prompt {
         ui.heading(&self.title);
         let mut chosen = false;
         for path in &self.suggestions {
-            if ui.button(path.file_name().unwrap_or_default().to_string_lossy()).clicked() {
+            if widgets::file_button(ui, path).clicked() {
                 (self.path, chosen) = (path.display().to_string(), true);
             }
         }

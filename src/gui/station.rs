@@ -5,10 +5,12 @@ use std::time::Duration;
 use eframe::egui::{DragValue, TextEdit, Ui};
 
 use super::patch::Monitor;
-use super::widgets::{card, choice, field, optional};
+use super::widgets::{card, choice, field, optional, warning};
 use crate::equipment::{Equipment, Instrument, Output};
 use crate::instrument::{Unit, ports};
 use crate::screen::TableChoice;
+
+pub const MOST_SETTLING_MS: u64 = 60_000;
 
 /// An entry of the list of monitors.
 #[derive(Clone, PartialEq)]
@@ -67,7 +69,7 @@ impl Station {
             if self.equipment.instrument.is_real() {
                 self.hardware_ui(ui);
             } else {
-                ui.weak("No hardware needed. Its profiles are marked as simulated.");
+                warning(ui, "Simulated: no real display is measured, and every result says so.");
             }
         });
     }
@@ -144,7 +146,8 @@ impl Station {
         });
         field(ui, "Settling", "The wait between showing a patch and reading it", |ui| {
             let mut milliseconds = equipment.settle.as_millis() as u64;
-            let response = ui.add(DragValue::new(&mut milliseconds).range(0..=60_000).speed(10).suffix(" ms"));
+            let response =
+                ui.add(DragValue::new(&mut milliseconds).range(0..=MOST_SETTLING_MS).speed(10).suffix(" ms"));
             equipment.settle = Duration::from_millis(milliseconds);
             response
         });

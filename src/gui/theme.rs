@@ -86,7 +86,6 @@ pub fn install(ctx: &egui::Context) {
     ctx.set_fonts(fonts);
     ctx.style_mut_of(Theme::Dark, |style| apply(style, &DARK));
     ctx.style_mut_of(Theme::Light, |style| apply(style, &LIGHT));
-    ctx.set_theme(Theme::Dark);
 }
 
 fn apply(style: &mut egui::Style, colours: &Colours) {

@@ -7,14 +7,17 @@ use std::sync::Arc;
 
 use super::Tab;
 use super::import::ImportDialog;
+use super::memory::Memory;
 use super::prompt::Prompt;
 use super::request::Request;
 use super::station::Station;
 use crate::colour::Observer;
 use crate::exchange::Sheet;
+use crate::exchange::stimulus_list::StimulusList;
 use crate::files::{Destination, FileError};
 use crate::profile::folder::slug;
-use crate::profile::{Profile, ProfileError};
+use crate::profile::{Profile, ProfileError, Setup};
+use crate::session::PlanKind;
 use crate::view;
 
 /// The open profile and the choices that hold in every tab.
@@ -26,7 +29,16 @@ pub struct Workspace {
     pub(super) observer: Observer,
     /// What the `stimuli` tab asks for, which the analysis tabs use too.
     pub(super) request: Request,
+    /// A series in cone contrast, on its way to the page that verifies it.
+    pub(super) to_verify: Option<StimulusList>,
     pub(super) station: Station,
+    /// The patch and the record of the next calibration.
+    pub(super) setup: Setup,
+    pub(super) plan: PlanKind,
+    pub(super) is_dark: bool,
+    /// The profiles that were open, the latest first.
+    pub(super) recent: Vec<PathBuf>,
+    memory: Option<Memory>,
     pub(super) prompt: Option<Prompt>,
     pub(super) import: Option<ImportDialog>,
     /// The outcome of the last action, for the status line.
@@ -34,6 +46,8 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    pub(super) const MOST_RECENT: usize = 6;
+
     /// `folder` is where new profiles go. It is made when it is first needed.
     pub fn new(folder: PathBuf) -> Self {
         Self {
@@ -43,10 +57,30 @@ impl Workspace {
             profile_path: PathBuf::new(),
             observer: Observer::default(),
             request: Request::default(),
+            to_verify: None,
             station: Station::default(),
+            setup: Setup::default(),
+            plan: PlanKind::default(),
+            is_dark: true,
+            recent: Vec::new(),
+            memory: None,
             prompt: None,
             import: None,
             notice: String::new(),
+        }
+    }
+
+    /// Takes the rig, the theme and the recent profiles from the file at `path`, and keeps them there.
+    #[must_use]
+    pub fn remembering(mut self, path: PathBuf) -> Self {
+        self.memory = Some(Memory::recall(path, &mut self));
+        self
+    }
+
+    pub(super) fn remember(&mut self) {
+        if let Some(mut memory) = self.memory.take() {
+            memory.follow(self);
+            self.memory = Some(memory);
         }
     }
 
@@ -58,7 +92,7 @@ impl Workspace {
     /// Opens a profile, or begins to import any other file.
     pub fn receive(&mut self, path: &Path) {
         (self.prompt, self.import) = (None, None);
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+        if is_named_as_profile(path) {
             self.notice = self.open(path).err().map(|error| error.to_string()).unwrap_or_default();
         } else {
             self.import = Some(ImportDialog::of_file(path));
@@ -72,6 +106,10 @@ impl Workspace {
     /// Makes a profile that is saved at `path` the open one.
     pub(super) fn adopt(&mut self, profile: Profile, path: &Path) {
         (self.profile, self.profile_path) = (Some(Arc::new(profile)), path.into());
+        let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
+        self.recent.retain(|other| *other != whole);
+        self.recent.insert(0, whole);
+        self.recent.truncate(Self::MOST_RECENT);
         if self.tab == Tab::Calibrate {
             self.tab = Tab::Display;
         }
@@ -91,13 +129,13 @@ impl Workspace {
     }
 
     pub(super) fn ask_to_open(&mut self) {
-        self.prompt =
-            Some(Prompt::open(
-                "Open a profile",
-                &self.folder,
-                Some("ron"),
-                |path, workspace| Ok(workspace.open(path)?),
-            ));
+        self.prompt = Some(Prompt::for_profile("Open a profile", self, |path, workspace| {
+            match workspace.open(path) {
+                Err(_) if path.is_file() && !is_named_as_profile(path) => workspace.receive(path),
+                opened => opened?,
+            }
+            Ok(())
+        }));
     }
 
     /// Asks where to save some numbers, and offers them as code to paste.
@@ -125,4 +163,8 @@ impl Workspace {
         self.prompt =
             Some(Prompt::save(title, &suggested, move |destination: &Destination, _| Ok(destination.write(&bytes)?)));
     }
+}
+
+fn is_named_as_profile(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }

@@ -3,9 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// The environment variable that moves the folder.
+pub const FOLDER_VARIABLE: &str = "ISOCONE_PROFILES";
+
 /// `ISOCONE_PROFILES`, or else `isocone` among the user's documents.
 pub fn default_folder() -> PathBuf {
-    std::env::var_os("ISOCONE_PROFILES")
+    std::env::var_os(FOLDER_VARIABLE)
         .map_or_else(|| dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default().join("isocone"), PathBuf::from)
 }
 

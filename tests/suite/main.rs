@@ -16,6 +16,8 @@ mod gamma;
 mod import;
 mod import_damage;
 mod interruptions;
+#[cfg(all(unix, feature = "gui"))]
+mod journeys;
 mod known_answers;
 mod motion;
 mod motion_files;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use eframe::egui::{self, RichText, Ui};
 
 use crate::display::daily::MAX_READINGS;
-use crate::gui::measuring::{Measuring, explain};
+use crate::gui::measuring::Measuring;
 use crate::gui::theme::colours;
 use crate::gui::{Workspace, widgets};
 use crate::profile::Profile;
@@ -31,7 +31,7 @@ impl DailyCard {
 
     pub fn poll(&mut self, ctx: &egui::Context) {
         if let Some(outcome) = self.run.as_mut().and_then(|run| run.poll(ctx)) {
-            (self.run, self.outcome) = (None, Some(outcome.map_err(|error| explain(&error))));
+            (self.run, self.outcome) = (None, Some(outcome.map_err(|error| error.to_string())));
             self.time = local_time(jiff::Timestamp::now());
         }
     }

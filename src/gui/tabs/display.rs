@@ -35,7 +35,9 @@ impl View for Display {
         widgets::page(ui, |ui| {
             ui.heading(view::caption(&profile));
             ui.horizontal_wrapped(|ui| {
-                for (page, name) in [(Page::Model, "Model"), (Page::History, "History"), (Page::Methods, "Methods")] {
+                let pages =
+                    [(Page::Model, "Model"), (Page::History, "History and comparison"), (Page::Methods, "Methods")];
+                for (page, name) in pages {
                     ui.selectable_value(&mut self.page, page, name);
                 }
                 ui.separator();

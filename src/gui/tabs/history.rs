@@ -1,12 +1,16 @@
 //! The open display's other profiles, in the `display` tab.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use eframe::egui::{self, Ui};
 
 use crate::gui::loading::Loading;
+use crate::gui::prompt::Prompt;
 use crate::gui::{Workspace, widgets};
 use crate::profile::{Comparison, History, Profile, ProfileError};
+use crate::view::display::caption;
 use crate::view::{Chart, history as view};
 
 /// A history, with what is drawn of it made once.
@@ -26,6 +30,8 @@ pub struct HistoryPanel {
     of: Arc<Profile>,
     found: Loading<Found>,
     pair: Option<Pair>,
+    /// A profile of any name to compare with, which stands in for the history.
+    other: Rc<RefCell<Option<Profile>>>,
 }
 
 impl HistoryPanel {
@@ -38,7 +44,7 @@ impl HistoryPanel {
             let names = history.entries.iter().map(view::entry_name).collect();
             Found { names, charts: view::charts(&history), history }
         });
-        Self { of: Arc::clone(profile), found, pair: None }
+        Self { of: Arc::clone(profile), found, pair: None, other: Rc::default() }
     }
 
     pub fn is_of(&self, profile: &Arc<Profile>) -> bool {
@@ -46,6 +52,25 @@ impl HistoryPanel {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        ui.horizontal(|ui| {
+            if ui.button("Compare with any profile…").clicked() {
+                let slot = Rc::clone(&self.other);
+                workspace.prompt = Some(Prompt::for_profile("Compare with", workspace, move |path, _| {
+                    slot.replace(Some(Profile::load(path)?));
+                    Ok(())
+                }));
+            }
+            self.other.borrow_mut().take_if(|other| {
+                ui.button(format!("{}  ×", caption(other))).on_hover_text("Go back to the history").clicked()
+            });
+        });
+        if let Some(other) = &*self.other.borrow() {
+            return compare(ui, workspace, Comparison::new(&self.of, other));
+        }
+        self.history_ui(ui, workspace);
+    }
+
+    fn history_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let Some(Found { history, names, charts }) = self.found.get() else {
             ui.weak("Looking for this display's other profiles…");
             return;

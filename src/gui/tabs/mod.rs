@@ -91,6 +91,7 @@ fn require_profile(ui: &mut Ui, workspace: &mut Workspace) -> Option<Arc<Profile
                     }
                 });
             });
+            widgets::recent_profiles(ui, workspace);
         });
     }
     workspace.profile.clone()

@@ -21,7 +21,7 @@ impl Choice {
     fn name(&self) -> String {
         match self {
             Self::Standard(standard) => standard.to_string(),
-            Self::Individual => "CIE 170-1, individual".into(),
+            Self::Individual => "By age (CIE 170-1)".into(),
             Self::Loaded(name) => name.clone(),
             Self::Load(units) => format!("A table in {} units…", units.name()),
         }
@@ -37,9 +37,12 @@ pub(super) fn observer_field(ui: &mut Ui, workspace: &mut Workspace) {
     };
     let mut choice = shown.clone();
     let choices = Standard::ALL.map(Choice::Standard).into_iter().chain([Choice::Individual]);
-    widgets::field(ui, "Observer", "Whose cones: use 10° for fields over 4°", |ui| {
-        widgets::choice(ui, &mut choice, choices.chain(ConeUnits::ALL.map(Choice::Load)), Choice::name)
-    });
+    widgets::field(
+        ui,
+        "Observer",
+        "Whose cones: a standard, or an eye of a given age. Use 10° for fields over 4°.",
+        |ui| widgets::choice(ui, &mut choice, choices.chain(ConeUnits::ALL.map(Choice::Load)), Choice::name),
+    );
     let mut eye = before.eye();
     if choice == Choice::Individual {
         eye_fields(ui, &mut eye);

@@ -17,12 +17,13 @@ pub fn borrow_menu(
         let typical = ui.button("From a typical CRT").clicked().then(Phosphors::default);
         if ui.button("From a profile…").clicked() {
             let title = "Borrow the spectra of a profile";
-            workspace.prompt = Some(Prompt::open(title, &workspace.folder, Some("ron"), move |path, workspace| {
+            workspace.prompt = Some(Prompt::for_profile(title, workspace, move |path, workspace| {
                 then(Profile::load(path)?.phosphors()?, workspace);
                 Ok(())
             }));
         }
         typical
     });
+    menu.response.on_hover_text("Cone contrast needs spectra. Borrowed ones make H an estimate.");
     menu.inner.flatten()
 }

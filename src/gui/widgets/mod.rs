@@ -4,12 +4,15 @@ mod borrow;
 mod chart;
 mod table;
 
+use std::path::Path;
+
 pub use borrow::borrow_menu;
 pub use chart::{chart, chart_with, draggable_chart};
 use eframe::egui::{self, Align, Button, Frame, Layout, Response, RichText, Ui};
 pub use table::table;
 
 use super::theme::{self, CARD_WIDTH, FORM_WIDTH, GAP, RADIUS, colours};
+use super::{Workspace, wording};
 
 /// A titled box as wide as the space allows. `tools` go at the right of its title.
 pub fn card_with<R>(ui: &mut Ui, title: &str, tools: impl FnOnce(&mut Ui), body: impl FnOnce(&mut Ui) -> R) -> R {
@@ -17,7 +20,7 @@ pub fn card_with<R>(ui: &mut Ui, title: &str, tools: impl FnOnce(&mut Ui), body:
     let shown = frame.show(ui, |ui| {
         ui.with_layout(Layout::top_down(Align::Min), |ui| {
             ui.set_width(ui.available_width());
-            egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.strong(title), tools);
+            egui::Sides::new().shrink_left().truncate().show(ui, |ui| explained(ui.strong(title), title), tools);
             ui.push_id(title, body).inner
         })
     });
@@ -41,10 +44,31 @@ pub fn flow(ui: &mut Ui, count: usize, mut show: impl FnMut(&mut Ui, usize)) {
     }
 }
 
+/// Gives a label the tooltip of the term of art that its `text` begins with, if any.
+fn explained(label: Response, text: &str) {
+    if let Some(meaning) = wording::meaning(text) {
+        label.on_hover_text(meaning);
+    }
+}
+
+/// It follows the keyboard's focus.
+fn scrolling(ui: &mut Ui, body: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        body(ui);
+        let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+        if let Some(control) = focused.filter(|it| it.gained_focus() && it.layer_id == ui.layer_id())
+            && ui.min_rect().contains(control.rect.center())
+            && !ui.clip_rect().contains_rect(control.rect)
+        {
+            ui.scroll_to_rect(control.rect, None);
+        }
+    });
+}
+
 /// The rest of the tab, scrolling.
 pub fn page(ui: &mut Ui, body: impl FnOnce(&mut Ui)) {
     egui::CentralPanel::default_margins().show(ui, |ui| {
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, body);
+        scrolling(ui, body);
     });
 }
 
@@ -52,7 +76,17 @@ pub fn page(ui: &mut Ui, body: impl FnOnce(&mut Ui)) {
 pub fn form(ui: &mut Ui, body: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(colours(ui).ground).inner_margin(egui::Margin { right: 0, ..(GAP as i8).into() });
     let panel = egui::Panel::left("form").exact_size(FORM_WIDTH).resizable(false).show_separator_line(false);
-    panel.frame(frame).show(ui, |ui| egui::ScrollArea::vertical().auto_shrink(false).show(ui, body));
+    panel.frame(frame).show(ui, |ui| scrolling(ui, body));
+}
+
+/// The name of the field that is being drawn.
+#[derive(Clone, Default)]
+struct FieldName(String);
+
+/// Names one of a field's several controls for a screen reader, as in "Background R".
+fn name_part(control: Response, part: &str) {
+    let FieldName(field) = control.ctx.data(|data| data.get_temp(egui::Id::NULL)).unwrap_or_default();
+    control.accessible_name(format!("{field} {part}").trim());
 }
 
 /// A named control on a line of its own. `help` is the name's tooltip.
@@ -61,7 +95,10 @@ pub fn field(ui: &mut Ui, name: &str, help: &str, control: impl FnOnce(&mut Ui) 
     let row = ui.horizontal(|ui| {
         let label = ui.label(name).on_hover_text(help);
         ui.add_space((NAME_WIDTH - label.rect.width()).max(0.0));
-        control(ui).labelled_by(label.id)
+        ui.data_mut(|data| data.insert_temp(egui::Id::NULL, FieldName(name.into())));
+        let response = control(ui).labelled_by(label.id);
+        ui.data_mut(|data| data.remove::<FieldName>(egui::Id::NULL));
+        response
     });
     row.inner
 }
@@ -94,8 +131,8 @@ pub fn numbers<T: egui::emath::Numeric>(
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = GAP / 2.0;
         for (value, name) in values.iter_mut().zip(names) {
-            let label = ui.weak(*name);
-            ui.add(style(egui::DragValue::new(value))).labelled_by(label.id);
+            ui.weak(*name);
+            name_part(ui.add(style(egui::DragValue::new(value))), name);
         }
     });
     row.response
@@ -110,12 +147,14 @@ pub fn optional(
     style: impl for<'a> Fn(egui::DragValue<'a>) -> egui::DragValue<'a>,
 ) -> Response {
     let (mut is_none, mut number) = (value.is_none(), value.unwrap_or(usual));
-    let response = ui.checkbox(&mut is_none, none);
-    if !is_none {
-        ui.add(style(egui::DragValue::new(&mut number))).labelled_by(response.id);
-    }
+    let row = ui.horizontal(|ui| {
+        name_part(ui.checkbox(&mut is_none, none), none);
+        if !is_none {
+            name_part(ui.add(style(egui::DragValue::new(&mut number))), "value");
+        }
+    });
     *value = (!is_none).then_some(number);
-    response
+    row.response
 }
 
 /// A field that holds a fraction and shows it in per cent.
@@ -144,6 +183,24 @@ pub fn primary(ui: &mut Ui, text: &str) -> Response {
     ui.add(Button::new(RichText::new(text).color(colours(ui).strong)).fill(colours(ui).accent))
 }
 
+/// A file's name, with its whole path as the tooltip.
+pub fn file_button(ui: &mut Ui, path: &Path) -> Response {
+    ui.button(path.file_name().unwrap_or_default().to_string_lossy()).on_hover_text(path.display().to_string())
+}
+
+/// The profiles that were open lately, each one click away.
+pub fn recent_profiles(ui: &mut Ui, workspace: &mut Workspace) {
+    if !workspace.recent.is_empty() {
+        card(ui, "Recent profiles", |ui| {
+            for path in workspace.recent.clone() {
+                if file_button(ui, &path).clicked() {
+                    workspace.notice = workspace.open(&path).err().map(|error| error.to_string()).unwrap_or_default();
+                }
+            }
+        });
+    }
+}
+
 pub fn warning(ui: &mut Ui, text: &str) {
     banner(ui, text, colours(ui).warn);
 }
@@ -161,6 +218,6 @@ pub fn sentence(text: &str) -> String {
 fn banner(ui: &mut Ui, text: &str, colour: egui::Color32) {
     Frame::new().fill(colour.gamma_multiply(0.12)).corner_radius(RADIUS).inner_margin(theme::GAP).show(ui, |ui| {
         ui.set_width(ui.available_width());
-        ui.add(egui::Label::new(RichText::new(sentence(text)).color(colour)).wrap());
+        ui.add(egui::Label::new(RichText::new(sentence(&wording::without_options(text))).color(colour)).wrap());
     });
 }

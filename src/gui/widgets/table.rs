@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Label, RichText, Ui};
 
-use super::card_with;
+use super::{card_with, explained};
 use crate::gui::theme::{GAP, colours};
 use crate::view::Table;
 
@@ -29,7 +29,7 @@ fn grid() -> egui::Grid {
 fn facts(ui: &mut Ui, table: &Table) {
     grid().num_columns(2).show(ui, |ui| {
         for row in &table.rows {
-            ui.weak(&row[0]);
+            explained(ui.weak(&row[0]), &row[0]);
             ui.add(Label::new(row[1..].join(" ")).wrap());
             ui.end_row();
         }
@@ -44,9 +44,9 @@ fn figures(ui: &mut Ui, table: &Table) {
             .into_iter()
             .chain(table.rows.iter().zip(std::iter::repeat(colours(ui).strong)))
         {
-            ui.weak(&row[0]);
+            explained(ui.weak(&row[0]), &row[0]);
             for (cell, &width) in row.iter().zip(&widths).skip(1) {
-                ui.label(RichText::new(format!("{cell:>width$}")).monospace().color(colour));
+                explained(ui.label(RichText::new(format!("{cell:>width$}")).monospace().color(colour)), cell);
             }
             ui.end_row();
         }

@@ -8,6 +8,8 @@ pub mod lab;
 pub mod meters;
 pub mod noisy_line;
 pub mod truth;
+#[cfg(feature = "gui")]
+pub mod window;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 pub mod x_server;
 

@@ -15,7 +15,7 @@ use super::View;
 use crate::display::Phosphors;
 use crate::files::Destination;
 use crate::gui::Workspace;
-use crate::gui::measuring::{Log, Measuring, explain};
+use crate::gui::measuring::{Log, Measuring};
 use crate::gui::prompt::{Prompt, typed_path};
 use crate::gui::widgets::{self, card, choice, field, numbers, percent};
 use crate::profile::folder::{files_in, fresh_path, journal_path};
@@ -25,8 +25,6 @@ use crate::view;
 
 #[derive(Default)]
 pub struct Calibrate {
-    setup: Setup,
-    plan: PlanKind,
     /// A plan from a file, which stands in for the built-in one and for the patch settings.
     loaded_plan: Rc<RefCell<Option<Plan>>>,
     /// `None` leaves the warm-up to the plan.
@@ -58,7 +56,7 @@ impl View for Calibrate {
                 self.output.clear();
             }
             Err(RunError::Stopped) => {}
-            Err(error) => self.error = Some(explain(&error)),
+            Err(error) => self.error = Some(error.to_string()),
         }
     }
 
@@ -71,7 +69,7 @@ impl View for Calibrate {
             ui.add_enabled_ui(!self.is_measuring(), |ui| {
                 workspace.station.ui(ui);
                 let is_free = self.loaded_plan.borrow().is_none();
-                ui.add_enabled_ui(is_free, |ui| self.patch_form(ui));
+                ui.add_enabled_ui(is_free, |ui| Self::patch_form(ui, &mut workspace.setup));
                 self.record_form(ui, workspace);
             });
         });
@@ -86,8 +84,7 @@ impl View for Calibrate {
 }
 
 impl Calibrate {
-    fn patch_form(&mut self, ui: &mut Ui) {
-        let Setup { region, background, .. } = &mut self.setup;
+    fn patch_form(ui: &mut Ui, Setup { region, background, .. }: &mut Setup) {
         card(ui, "Patch", |ui| {
             field(ui, "Size", "The patch's side, as a share of the screen's height. Match your stimulus.", |ui| {
                 ui.add(percent(DragValue::new(&mut region.size).range(0.01..=1.0)))
@@ -104,20 +101,20 @@ impl Calibrate {
         });
     }
 
-    fn record_form(&mut self, ui: &mut Ui, workspace: &Workspace) {
-        let suggested = self.fresh_output(workspace);
+    fn record_form(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let suggested = Self::fresh_output(workspace);
         card(ui, "For the record", |ui| {
             let mut line = |name, help, text: &mut String, hint: &str| {
                 field(ui, name, help, |ui| ui.add(TextEdit::singleline(text).hint_text(hint)));
             };
-            line("Name", "The lab's name for this display", &mut self.setup.display, "booth 1 CRT");
+            line("Name", "The lab's name for this display", &mut workspace.setup.display, "booth 1 CRT");
             line(
                 "Knobs",
                 "Moving any control undoes the calibration",
-                &mut self.setup.knobs,
+                &mut workspace.setup.knobs,
                 "brightness 40, contrast 85",
             );
-            line("Notes", "Anything else to keep with the profile", &mut self.setup.notes, "room light, distance");
+            line("Notes", "Anything else to keep with the profile", &mut workspace.setup.notes, "room light, distance");
             let name = suggested.file_name().unwrap_or_default().to_string_lossy();
             line("Save as", "A name in the folder below, or a whole path", &mut self.output, &name);
             ui.add(
@@ -131,7 +128,7 @@ impl Calibrate {
         workspace
             .station
             .equipment
-            .suit(self.loaded_plan.borrow().clone().unwrap_or_else(|| Plan::new(self.plan, &self.setup)))
+            .suit(self.loaded_plan.borrow().clone().unwrap_or_else(|| Plan::new(workspace.plan, &workspace.setup)))
     }
 
     fn warm_up(&self) -> Option<Duration> {
@@ -146,11 +143,11 @@ impl Calibrate {
             "Quick gives the model. Standard tests it too. Thorough adds the screen's uniformity.",
             |ui| {
                 let response = match loaded {
-                    None => choice(ui, &mut self.plan, PlanKind::value_variants().iter().copied(), |plan| {
+                    None => choice(ui, &mut workspace.plan, PlanKind::value_variants().iter().copied(), |plan| {
                         plan.name().into()
                     }),
                     Some((name, home)) => {
-                        (self.setup.region, self.setup.background) = (home.region, home.surround);
+                        (workspace.setup.region, workspace.setup.background) = (home.region, home.surround);
                         let response =
                             ui.button(format!("{name}, from a file  ×")).on_hover_text("Go back to the built-in plans");
                         self.loaded_plan.borrow_mut().take_if(|_| response.clicked());
@@ -179,14 +176,17 @@ impl Calibrate {
         open.and_then(|profile| profile.phosphors().ok()).unwrap_or_default()
     }
 
-    fn fresh_output(&self, workspace: &Workspace) -> PathBuf {
+    fn fresh_output(workspace: &Workspace) -> PathBuf {
         let unnamed = if workspace.station.equipment.instrument.is_real() { "display" } else { "simulated CRT" };
-        fresh_path(&workspace.folder, if self.setup.display.is_empty() { unnamed } else { &self.setup.display })
+        fresh_path(
+            &workspace.folder,
+            if workspace.setup.display.is_empty() { unnamed } else { &workspace.setup.display },
+        )
     }
 
     fn output_path(&self, workspace: &Workspace) -> PathBuf {
         match typed_path(&self.output, &workspace.folder) {
-            _ if self.output.trim().is_empty() => self.fresh_output(workspace),
+            _ if self.output.trim().is_empty() => Self::fresh_output(workspace),
             path if path.extension().is_some_and(|extension| extension == "ron") => path,
             path => path.with_added_extension("ron"),
         }
@@ -195,6 +195,7 @@ impl Calibrate {
     fn start_card(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let equipment = workspace.station.equipment.clone();
         let output = self.output_path(workspace);
+        self.unfinished_card(ui, workspace, output.clone());
         card(ui, "Calibration", |ui| {
             self.plan_form(ui, workspace);
             let forecast = equipment.forecast(&self.plan(workspace), self.warm_up());
@@ -224,8 +225,10 @@ impl Calibrate {
         if let Some(error) = &self.error {
             widgets::error(ui, error);
         }
-        self.unfinished_card(ui, workspace, output);
-        self.trial.ui(ui, workspace, &self.setup);
+        if workspace.profile.is_none() {
+            widgets::recent_profiles(ui, workspace);
+        }
+        self.trial.ui(ui, workspace);
     }
 
     fn unfinished_card(&mut self, ui: &mut Ui, workspace: &mut Workspace, typed: PathBuf) {
@@ -238,7 +241,7 @@ impl Calibrate {
             return;
         }
         card(ui, "Unfinished runs", |ui| {
-            ui.weak("Their readings are kept. Choose the same meter and monitor, and go on.");
+            ui.weak("Their readings are kept. Each goes on with its own plan, and needs the same meter and monitor.");
             for path in runs {
                 ui.horizontal(|ui| {
                     if ui.button("Resume").clicked() {
@@ -252,7 +255,7 @@ impl Calibrate {
 
     fn start(&mut self, ctx: &egui::Context, workspace: &Workspace, path: &Path, resume: bool) {
         let job = Job {
-            setup: self.setup.clone(),
+            setup: workspace.setup.clone(),
             plan: self.plan(workspace),
             warm_up: self.warm_up(),
             output: Destination { path: path.into(), replace: false },
@@ -260,7 +263,7 @@ impl Calibrate {
             resume,
         };
         let prepared = workspace.make_folder_for(path).map_err(RunError::from).and_then(|()| job.prepare());
-        let started = prepared.map_err(|error| explain(&error)).and_then(|job| {
+        let started = prepared.map_err(|error| error.to_string()).and_then(|job| {
             Measuring::start(ctx, &workspace.station, move |rig, control, tell| job.run(rig, control, tell))
         });
         (self.run, self.error) = match started {

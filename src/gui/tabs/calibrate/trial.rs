@@ -4,10 +4,9 @@ use eframe::egui::{self, Ui};
 
 use crate::display::{Levels, Light};
 use crate::gui::Workspace;
-use crate::gui::measuring::{Measuring, explain};
+use crate::gui::measuring::Measuring;
 use crate::gui::widgets::{self, card, field, numbers};
 use crate::instrument::Identity;
-use crate::profile::Setup;
 use crate::view::display as view;
 
 pub struct Trial {
@@ -29,11 +28,11 @@ impl Trial {
 
     pub fn poll(&mut self, ctx: &egui::Context) {
         if let Some(outcome) = self.run.as_mut().and_then(|run| run.poll(ctx)) {
-            (self.run, self.outcome) = (None, Some(outcome.map_err(|error| explain(&error))));
+            (self.run, self.outcome) = (None, Some(outcome.map_err(|error| error.to_string())));
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, setup: &Setup) {
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         if let Some(run) = &mut self.run {
             return run.ui(ui);
         }
@@ -42,7 +41,7 @@ impl Trial {
                 numbers(ui, &mut self.levels.0, &["R", "G", "B"], |value| value.range(0.0..=255.0).fixed_decimals(0))
             });
             if ui.button("Take one reading").clicked() {
-                let patch = setup.patch(self.levels);
+                let patch = workspace.setup.patch(self.levels);
                 let started = Measuring::start(ui.ctx(), &workspace.station, move |rig, control, tell| {
                     Ok((rig.read_once(patch, control, tell)?, rig.meter.identity()))
                 });

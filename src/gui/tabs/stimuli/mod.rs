@@ -56,7 +56,11 @@ impl Default for Stimuli {
 }
 
 impl View for Stimuli {
-    fn poll(&mut self, ctx: &egui::Context, _: &mut Workspace) {
+    fn poll(&mut self, ctx: &egui::Context, workspace: &mut Workspace) {
+        if let Some(series) = workspace.to_verify.take() {
+            self.verifier.set_series(series);
+            self.page = Page::Verify;
+        }
         self.verifier.poll(ctx);
         self.patterns.poll(ctx);
     }

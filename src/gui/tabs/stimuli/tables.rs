@@ -4,6 +4,7 @@ use eframe::egui::{DragValue, Ui};
 
 use crate::colour::Contrast;
 use crate::exchange::Sheet;
+use crate::exchange::stimulus_list::StimulusList;
 use crate::gui::Workspace;
 use crate::gui::widgets::{self, card, field, optional, percent};
 use crate::profile::Profile;
@@ -40,9 +41,17 @@ impl Tables {
         widgets::flow(ui, 2, |ui, column| match column {
             0 => card(ui, "Series", |ui| {
                 self.series_form(ui);
-                if ui.button("Save series…").clicked() {
-                    chosen = Some(series.clone());
-                }
+                ui.horizontal(|ui| {
+                    if ui.button("Save series…").clicked() {
+                        chosen = Some(series.clone());
+                    }
+                    if ui.button("Verify series").on_hover_text("Measure each step with the meter").clicked() {
+                        workspace.to_verify = self.series.shares().ok().map(|shares| StimulusList {
+                            rows: (1..).zip(shares.into_iter().map(|share| contrast.scaled(share).0)).collect(),
+                            warnings: Vec::new(),
+                        });
+                    }
+                });
             }),
             _ => card(ui, "Lookup tables", |ui| {
                 let help = "Indexed colours from minus the contrast to plus it, with the background in the middle";

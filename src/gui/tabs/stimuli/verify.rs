@@ -8,7 +8,7 @@ use eframe::egui::{self, Ui};
 
 use crate::colour::Observer;
 use crate::exchange::stimulus_list::StimulusList;
-use crate::gui::measuring::{Measuring, explain};
+use crate::gui::measuring::Measuring;
 use crate::gui::prompt::Prompt;
 use crate::gui::{Workspace, widgets};
 use crate::profile::Profile;
@@ -38,9 +38,13 @@ impl Verifier {
         self.run.is_some()
     }
 
+    pub fn set_series(&mut self, contrasts: StimulusList) {
+        self.list.replace(Some((Space::ConeContrast, contrasts)));
+    }
+
     pub fn poll(&mut self, ctx: &egui::Context) {
         if let Some(outcome) = self.run.as_mut().and_then(|run| run.poll(ctx)) {
-            (self.run, self.outcome) = (None, Some(outcome.map_err(|error| explain(&error))));
+            (self.run, self.outcome) = (None, Some(outcome.map_err(|error| error.to_string())));
         }
     }
 
