@@ -8,7 +8,7 @@ use super::closing::Closing;
 use super::import::ImportDialog;
 use super::prompt::Prompt;
 use super::tabs::{Tab, View};
-use super::theme::{self, GAP, SIDEBAR_WIDTH, colours};
+use super::theme::{self, GAP, SIDEBAR_WIDTH, WINDOW_SIZE, colours};
 use super::{Workspace, export, patch};
 use crate::view::number::span;
 
@@ -26,7 +26,6 @@ pub struct App {
 impl App {
     pub fn new(ctx: &egui::Context, workspace: Workspace) -> Self {
         theme::install(ctx);
-        ctx.set_theme(Theme::from_dark_mode(workspace.is_dark));
         let views = Tab::value_variants().iter().map(|&tab| (tab, tab.view())).collect();
         Self { workspace, views, closing: Closing::default() }
     }
@@ -68,7 +67,6 @@ impl App {
         ui.with_layout(Layout::bottom_up(Align::Min).with_cross_justify(true), |ui| {
             if ui.button(if self.workspace.is_dark { "Light theme" } else { "Dark theme" }).clicked() {
                 self.workspace.is_dark ^= true;
-                ui.ctx().set_theme(Theme::from_dark_mode(self.workspace.is_dark));
             }
             if self.command(ui, Button::new("Import…"), Key::I, "Another tool's calibration, or a table") {
                 self.workspace.import = Some(ImportDialog::default());
@@ -106,8 +104,18 @@ impl App {
     }
 }
 
+/// The title bar and the desktop's own bars would then push the status line off the screen.
+fn is_as_tall_as_its_monitor(ctx: &egui::Context) -> bool {
+    const BARS: f32 = 80.0;
+    ctx.input(|input| input.viewport().monitor_size).is_some_and(|monitor| monitor.y < WINDOW_SIZE[1] + BARS)
+}
+
 impl eframe::App for App {
     fn logic(&mut self, ctx: &egui::Context, frame: &mut eframe::Frame) {
+        ctx.set_theme(Theme::from_dark_mode(self.workspace.is_dark));
+        if ctx.cumulative_pass_nr() == 0 && is_as_tall_as_its_monitor(ctx) {
+            ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+        }
         self.workspace.station.monitors = patch::monitors(frame);
         for (_, view) in &mut self.views {
             view.poll(ctx, &mut self.workspace);

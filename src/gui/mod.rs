@@ -32,7 +32,7 @@ pub fn run(workspace: Workspace) -> Result<(), String> {
         .with_icon(icon.unwrap_or_default())
         .with_title("isocone")
         .with_app_id("isocone")
-        .with_inner_size([1280.0, 860.0])
+        .with_inner_size(theme::WINDOW_SIZE)
         .with_min_inner_size([900.0, 560.0])
         .with_clamp_size_to_monitor_size(true);
     let create = move |creation: &eframe::CreationContext<'_>| -> Box<dyn eframe::App> {

@@ -5,6 +5,7 @@ use eframe::egui::{self, Color32, CornerRadius, FontFamily, FontId, Stroke, Text
 use crate::display::checks::Verdict;
 use crate::view::Ink;
 
+pub const WINDOW_SIZE: [f32; 2] = [1280.0, 860.0];
 pub const GAP: f32 = 8.0;
 pub const SIDEBAR_WIDTH: f32 = 132.0;
 pub const FORM_WIDTH: f32 = 340.0;

@@ -235,7 +235,7 @@ fn a_report_stands_alone_and_keeps_text_as_text() {
 #[cfg(feature = "gui")]
 #[test]
 fn the_window_checks_compares_refits_and_reports() {
-    use crate::window::{click, open, wait_for};
+    use crate::support::window::{click, open, wait_for};
     let (lab, profile) = calibrated(PlanKind::Quick);
     save(&lab, "old.ron", &brighter(&profile));
     let mut window = open(&lab);

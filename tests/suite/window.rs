@@ -127,16 +127,16 @@ fn it_asks_before_losing_an_import() {
 fn the_keyboard_changes_tabs_and_scrolls_to_its_focus() {
     let lab = Lab::new();
     let mut window = calibrated(&lab);
-    window.set_size(vec2(1024.0, 600.0));
+    window.set_size(vec2(1024.0, 400.0));
     window.key_press_modifiers(Modifiers::COMMAND, Key::Num4);
     window.run_steps(3);
-    assert!(control(&window, "Grating none").rect().top() > 600.0);
+    assert!(control(&window, "Grating none").rect().top() > 400.0);
     let is_reached = (0..60).any(|_| {
         window.key_press(Key::Tab);
         window.run_steps(4);
         control(&window, "Grating none").is_focused()
     });
-    assert!(is_reached && control(&window, "Grating none").rect().bottom() < 600.0);
+    assert!(is_reached && control(&window, "Grating none").rect().bottom() < 400.0);
 }
 
 /// The buttons that choose among the present tab's pages.
@@ -257,7 +257,9 @@ fn dragging_in_the_gamut_moves_the_stimulus() {
     let lab = Lab::new();
     let mut window = calibrated(&lab);
     click(&mut window, "Stimuli");
-    let contrast = |window: &Window, cone| control(window, cone).accesskit_node().numeric_value().unwrap();
+    let contrast = |window: &Window, cone| {
+        window.get_by_role_and_label(Role::SpinButton, cone).accesskit_node().numeric_value().unwrap()
+    };
     let middle = window.get_by_label_contains("Click or drag").rect().left_top() + vec2(240.0, -160.0);
     let [left, right] = [-20.0, 20.0].map(|shift| {
         window.hover_at(middle);
@@ -279,7 +281,7 @@ fn the_analysis_tabs_answer_what_is_typed() {
     assert!(shows(&window, "\"x\""), "{}", text(&window));
     click(&mut window, "Classifier");
     fill(&mut window, "Mean counts under B", "8");
-    assert!(shows(&window, "50.0"), "{}", text(&window));
+    assert!(shows(&window, "correct is 0.50000"), "{}", text(&window));
     choose(&mut window, "Estimation", "Any sensors");
     fill(&mut window, "Sensors", "2 0\n0 4");
     fill(&mut window, "Responses", "7, 5");

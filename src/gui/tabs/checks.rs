@@ -32,6 +32,12 @@ impl View for Checks {
             ui.heading("At calibration");
             let mut checks: Vec<&Check> = profile.checks.iter().collect();
             checks.sort_by_key(|check| std::cmp::Reverse(check.verdict));
+            ui.horizontal_wrapped(|ui| {
+                for Check { assumption, verdict, .. } in &checks {
+                    let text = RichText::new(format!("{}: {verdict}  ", assumption.about().title));
+                    ui.add(egui::Label::new(text.color(colours(ui).verdict(*verdict))).extend());
+                }
+            });
             widgets::flow(ui, checks.len(), |ui, index| {
                 widgets::chart_with(ui, &view::chart(checks[index]), workspace, |ui| verdict(ui, checks[index]));
             });

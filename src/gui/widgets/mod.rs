@@ -38,7 +38,8 @@ pub fn flow(ui: &mut Ui, count: usize, mut show: impl FnMut(&mut Ui, usize)) {
     for first in (0..count).step_by(across) {
         ui.columns(across, |columns| {
             for (ui, index) in columns.iter_mut().zip(first..count) {
-                show(ui, index);
+                // A column would stretch its buttons.
+                ui.vertical(|ui| show(ui, index));
             }
         });
     }
@@ -110,7 +111,7 @@ pub fn choice<T: PartialEq + Clone>(
     options: impl IntoIterator<Item = T>,
     name: impl Fn(&T) -> String,
 ) -> Response {
-    let list = egui::ComboBox::from_id_salt(ui.next_auto_id()).selected_text(name(chosen)).truncate().height(420.0);
+    let list = egui::ComboBox::from_id_salt(ui.next_auto_id()).selected_text(name(chosen)).truncate().height(520.0);
     let shown = list.show_ui(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         for option in options {

@@ -107,14 +107,19 @@ impl Calibrate {
             let mut line = |name, help, text: &mut String, hint: &str| {
                 field(ui, name, help, |ui| ui.add(TextEdit::singleline(text).hint_text(hint)));
             };
-            line("Name", "The lab's name for this display", &mut workspace.setup.display, "booth 1 CRT");
+            line("Name", "The lab's name for this display", &mut workspace.setup.display, "such as booth 1 CRT");
             line(
                 "Knobs",
                 "Moving any control undoes the calibration",
                 &mut workspace.setup.knobs,
-                "brightness 40, contrast 85",
+                "such as contrast 85",
             );
-            line("Notes", "Anything else to keep with the profile", &mut workspace.setup.notes, "room light, distance");
+            line(
+                "Notes",
+                "Anything else to keep with the profile",
+                &mut workspace.setup.notes,
+                "such as the room's light",
+            );
             let name = suggested.file_name().unwrap_or_default().to_string_lossy();
             line("Save as", "A name in the folder below, or a whole path", &mut self.output, &name);
             ui.add(
