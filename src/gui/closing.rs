@@ -32,7 +32,7 @@ impl Closing {
 
     pub fn show(&mut self, ctx: &egui::Context) {
         let Some(loss) = self.question else { return };
-        let modal = egui::Modal::new(egui::Id::unique("closing")).show(ctx, |ui| {
+        let modal = widgets::dialog(ctx, "closing").show(ctx, |ui| {
             ui.set_width(Self::WIDTH);
             ui.heading("Close isocone?");
             ui.label(loss);

@@ -69,7 +69,7 @@ impl ImportDialog {
     /// Shows the workspace's dialog, if it has one and no prompt is in front of it.
     pub fn show(ctx: &egui::Context, workspace: &mut Workspace) {
         let Some(mut dialog) = workspace.import.take_if(|_| workspace.prompt.is_none()) else { return };
-        let modal = egui::Modal::new(egui::Id::unique("import")).show(ctx, |ui| dialog.ui(ui, workspace));
+        let modal = widgets::dialog(ctx, "import").show(ctx, |ui| dialog.ui(ui, workspace));
         // A stray click or key must not lose the work.
         if !modal.inner && (dialog.has_source() || !modal.should_close()) {
             workspace.import = Some(dialog);

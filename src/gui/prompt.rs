@@ -96,7 +96,7 @@ impl Prompt {
     /// Shows the workspace's prompt, if it has one.
     pub fn show(ctx: &egui::Context, workspace: &mut Workspace) {
         let Some(mut prompt) = workspace.prompt.take() else { return };
-        let modal = egui::Modal::new(egui::Id::unique("prompt")).show(ctx, |ui| prompt.ui(ui, workspace));
+        let modal = widgets::dialog(ctx, "prompt").show(ctx, |ui| prompt.ui(ui, workspace));
         if !modal.inner && !modal.should_close() {
             workspace.prompt = Some(prompt);
         }

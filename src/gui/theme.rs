@@ -14,6 +14,8 @@ pub const FIELD_WIDTH: f32 = 190.0;
 pub const CARD_WIDTH: f32 = 390.0;
 pub const CHART_HEIGHT: f32 = 230.0;
 pub const RADIUS: u8 = 5;
+/// Enough for the list of meters, whose end is easily missed if it scrolls.
+const LIST_HEIGHT: f32 = 520.0;
 
 /// The colours of one theme.
 pub struct Colours {
@@ -102,6 +104,8 @@ fn apply(style: &mut egui::Style, colours: &Colours) {
     style.spacing.interact_size.y = 22.0;
     style.spacing.combo_width = FIELD_WIDTH;
     style.spacing.text_edit_width = FIELD_WIDTH;
+    style.spacing.combo_height = LIST_HEIGHT;
+    style.spacing.default_area_size.y = LIST_HEIGHT;
     style.spacing.scroll = egui::style::ScrollStyle::solid();
 
     let visuals = &mut style.visuals;

@@ -103,7 +103,7 @@ fn an_s_cone_gabor_series_is_made_for_an_old_eye_verified_and_saved() {
     choose(&mut window, "Observer", "By age (CIE 170-1)");
     enter(&mut window, "Age", "60");
     click(&mut window, "Patterns and tables");
-    choose(&mut window, "Kind", "Gabor");
+    assert_eq!(control(&window, "Kind").value().unwrap(), "Gabor");
     for label in ["at each step of the series", "Save pattern…", "Save file"] {
         click(&mut window, label);
     }

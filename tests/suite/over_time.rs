@@ -244,7 +244,7 @@ fn the_window_checks_compares_refits_and_reports() {
         click(&mut window, label);
     }
     wait_for(&mut window, "The green gun is");
-    for label in ["Display", "Save report…", "Save file", "Refit…", "Save file", "History"] {
+    for label in ["Display", "Save report…", "Save file", "Refit…", "Save file", "History and comparison"] {
         click(&mut window, label);
     }
     assert!(fs::read_to_string(lab.path("old.html")).unwrap().contains("contrast 90"));

@@ -32,6 +32,11 @@ pub fn card<R>(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui) -> R) -> R {
     card_with(ui, title, |_| {}, body)
 }
 
+/// A box in front of everything else.
+pub fn dialog(ctx: &egui::Context, name: &str) -> egui::Modal {
+    egui::Modal::new(egui::Id::unique(name)).frame(Frame::popup(&ctx.global_style()).inner_margin(2.0 * GAP))
+}
+
 /// Lays out `count` cards in rows, as many side by side as fit.
 pub fn flow(ui: &mut Ui, count: usize, mut show: impl FnMut(&mut Ui, usize)) {
     let across = ((ui.available_width() / CARD_WIDTH) as usize).clamp(1, 3).min(count.max(1));
@@ -111,7 +116,7 @@ pub fn choice<T: PartialEq + Clone>(
     options: impl IntoIterator<Item = T>,
     name: impl Fn(&T) -> String,
 ) -> Response {
-    let list = egui::ComboBox::from_id_salt(ui.next_auto_id()).selected_text(name(chosen)).truncate().height(520.0);
+    let list = egui::ComboBox::from_id_salt(ui.next_auto_id()).selected_text(name(chosen)).truncate();
     let shown = list.show_ui(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         for option in options {

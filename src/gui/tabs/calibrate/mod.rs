@@ -102,7 +102,7 @@ impl Calibrate {
     }
 
     fn record_form(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        let suggested = Self::fresh_output(workspace);
+        let suggested = self.run.as_ref().map_or_else(|| Self::fresh_output(workspace), |(_, path)| path.clone());
         card(ui, "For the record", |ui| {
             let mut line = |name, help, text: &mut String, hint: &str| {
                 field(ui, name, help, |ui| ui.add(TextEdit::singleline(text).hint_text(hint)));
