@@ -10,7 +10,7 @@ use isocone::profile::Profile;
 use isocone::stimulus::Palette;
 
 use crate::support::lab::{Lab, assert_near, numbers};
-use crate::window::{click, open, wait_for};
+use crate::support::window::{click, open, wait_for};
 
 const PROFILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/profiles/simulated-crt.ron");
 
