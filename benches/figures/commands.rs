@@ -27,7 +27,7 @@ const OTHERS: &[&str] = &[
     "series thorough.ron --contrast 0,0,0.5 --table 256",
     "lut thorough.ron --size 65536",
     "pattern thorough.ron gabor --contrast 0,0,0.5 --pixels-per-degree 64 --size 4 -o out.npy --force",
-    "pattern thorough.ron gabor --contrast 0,0,0.5 --pixels-per-degree 64 --size 8 --drift 2 --refresh 100 --seconds 2 -o out.npy --force",
+    "pattern thorough.ron gabor --contrast 0,0,0.5 --pixels-per-degree 64 --size 8 --drift 2 --seconds 2 -o out.npy --force",
     "export thorough.ron --format ptb -o cal.mat --force",
     "export thorough.ron --format icc -o out.icc --force",
     "import cal.mat -o out.ron --force",

@@ -14,7 +14,7 @@ import numpy as np
 from scipy import ndimage
 
 SHAPE = (480, 640)
-SMOOTHNESS, WARPS, STEPS = 2.0, 2, 20
+SMOOTHNESS, WARPS, STEPS, SMALL = 2.0, 2, 20, 64 * 64
 TAPS = np.array([1, 4, 6, 4, 1], np.float32) / 16
 
 
@@ -104,7 +104,7 @@ def horn_schunck(frames: np.ndarray) -> np.ndarray:
     for pair in reversed(levels):
         if flow.shape != pair.shape:
             flow = doubled(flow, *pair.shape[1:])
-        for _ in range(WARPS):
+        for _ in range(3 * WARPS if pair[0].size <= SMALL else WARPS):
             flow = relax(constraint(pair, flow), flow)
     return flow
 

@@ -217,9 +217,9 @@ proptest! {
     fn dense_models_follow_a_texture(speed in 0.5..=4.0, degrees in 0.0..360.0, seed: u64) {
         let motion = towards(degrees) * speed;
         let clip = texture([2, 64, 64], 0.12, motion, seed);
-        for (model, share) in [(Model::HornSchunck, 0.1), (Model::SlowAndSmooth, 0.05)] {
+        for model in [Model::HornSchunck, Model::SlowAndSmooth] {
             let found = velocity(&clip, model);
-            prop_assert!((found - motion).norm() < share * speed, "{model:?}: {found:?} for {motion:?}");
+            prop_assert!((found - motion).norm() < 0.05 * speed, "{model:?}: {found:?} for {motion:?}");
         }
     }
 }

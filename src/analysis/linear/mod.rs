@@ -112,17 +112,24 @@ impl<'a> System<'a> {
 
 #[multiversion::multiversion(targets = "simd")]
 fn direct(kernel: &[f64], input: &[f64]) -> Vec<f64> {
-    /// Samples at a time, few enough to stay in the cache.
-    const BLOCK: usize = 2048;
-    let reach = kernel.len() - 1;
-    let wrapped = [&input[input.len() - reach..], input].concat();
-    let mut output = vec![0.0; input.len()];
-    for (number, block) in output.chunks_mut(BLOCK).enumerate() {
-        for (lag, tap) in kernel.iter().enumerate() {
-            for (sum, value) in block.iter_mut().zip(&wrapped[number * BLOCK + reach - lag..]) {
-                *sum += tap * value;
+    /// Sums at a time, few enough to stay in registers.
+    const BLOCK: usize = 32;
+    let (reach, length) = (kernel.len() - 1, input.len());
+    let mut output = Vec::with_capacity(length);
+    // Only the first samples wrap around, so only they are copied.
+    let skipped = (length - reach) % BLOCK;
+    let head = (reach + skipped).next_multiple_of(BLOCK);
+    let wrapped: Vec<f64> = input[length - reach..].iter().chain(input.iter().cycle().take(head)).copied().collect();
+    for (signal, count) in [(&wrapped[..], reach + skipped), (&input[skipped..], length - reach - skipped)] {
+        let end = output.len() + count;
+        for window in signal.windows(reach + BLOCK).step_by(BLOCK) {
+            let mut sums = [0.0; BLOCK];
+            for (tap, values) in kernel.iter().rev().zip(window.array_windows::<BLOCK>()) {
+                sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += tap * value);
             }
+            output.extend(sums);
         }
+        output.truncate(end);
     }
     output
 }

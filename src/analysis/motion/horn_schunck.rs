@@ -12,6 +12,8 @@ const SMOOTHNESS: f64 = 2.0;
 /// At each level, how often the second frame is warped, and the Jacobi steps after each, an even number.
 const WARPS: usize = 2;
 const STEPS: usize = 20;
+/// Levels of up to this many pixels are cheap, and start far from the answer, so they get three times the warps.
+const SMALL: usize = 64 * 64;
 
 /// The flow between two frames.
 ///
@@ -27,7 +29,7 @@ pub fn horn_schunck(frames: [&Plane; 2], cancel: &Cancel) -> Result<Field, Cance
             field = Field { x: doubled(&field.x, width, height), y: doubled(&field.y, width, height) };
         }
         let mut next = field.clone();
-        for _ in 0..WARPS {
+        for _ in 0..if width * height <= SMALL { 3 * WARPS } else { WARPS } {
             let mut lines = field.constraint(pair);
             normalise(&mut lines);
             // Each step follows a row behind the one before, so that all of them find their rows in the cache.

@@ -1,5 +1,7 @@
 //! The `display` tab: what the open profile says about its display, and how that has changed.
 
+use std::sync::Arc;
+
 use eframe::egui::Ui;
 
 use super::history::HistoryPanel;
@@ -12,7 +14,7 @@ use crate::gui::prompt::Prompt;
 use crate::gui::{Workspace, widgets};
 use crate::profile::Profile;
 use crate::profile::folder::slug;
-use crate::view::{display as view, methods};
+use crate::view::{Chart, display as view, methods};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Page {
@@ -27,6 +29,8 @@ pub struct Display {
     page: Page,
     /// Dropped on leaving its page, so that coming back finds new files.
     history: Option<HistoryPanel>,
+    /// The uncertainty bands are too slow to work out in every frame.
+    charts: Option<(Arc<Profile>, Vec<Chart>)>,
 }
 
 impl View for Display {
@@ -45,7 +49,11 @@ impl View for Display {
             });
             self.history.take_if(|history| self.page != Page::History || !history.is_of(&profile));
             match self.page {
-                Page::Model => model_page(ui, workspace, &profile),
+                Page::Model => {
+                    self.charts.take_if(|(drawn, _)| !Arc::ptr_eq(drawn, &profile));
+                    let (_, charts) = self.charts.get_or_insert_with(|| (profile.clone(), charts(&profile)));
+                    model_page(ui, workspace, &profile, charts);
+                }
                 Page::History => self
                     .history
                     .get_or_insert_with(|| HistoryPanel::new(ui.ctx(), workspace, &profile))
@@ -123,13 +131,18 @@ fn methods_page(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {
     });
 }
 
-fn model_page(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile) {
+fn charts(profile: &Profile) -> Vec<Chart> {
+    let model = &profile.model;
+    let mut charts = vec![view::curves(profile), view::stevens_brightness(model), view::residuals(profile)];
+    charts.extend(model.spectra().iter().flat_map(|spectra| [view::spectra(spectra), view::gamut(spectra)]));
+    charts
+}
+
+fn model_page(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile, charts: &[Chart]) {
     let model = &profile.model;
     for warning in profile.warnings() {
         widgets::warning(ui, &warning);
     }
-    let mut charts = vec![view::curves(profile), view::stevens_brightness(model), view::residuals(profile)];
-    charts.extend(model.spectra().iter().flat_map(|spectra| [view::spectra(spectra), view::gamut(spectra)]));
     widgets::flow(ui, charts.len() + 1, |ui, index| match charts.get(index) {
         Some(chart) => widgets::chart(ui, chart, workspace),
         None => [view::lights(profile), view::power_laws(model)].iter().for_each(|table| widgets::table(ui, table)),
