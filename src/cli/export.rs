@@ -27,6 +27,7 @@ pub struct Options {
 
 pub fn run(options: Options, printer: Printer) -> Outcome {
     let (profile, observer) = (options.source.load()?, options.source.observer()?);
+    options.source.refuse_as_output(&options.output)?;
     let Export { bytes, warnings } = options.format.export(&profile, &observer)?;
     let (fields, text) =
         (json!({ "output": options.output.to_string_lossy() }), format!("saved {}", options.output.display()));

@@ -131,5 +131,9 @@ fn history(source: &Source, choices: &Choices, options: &Options, printer: Print
     if saved.is_empty() {
         return Err(warnings.join("\n").into());
     }
-    printer.print(json!({ "profiles": saved }), &text, &warnings)
+    printer.print(json!({ "profiles": saved }), &text, &warnings)?;
+    match places.len() - saved.len() {
+        0 => Ok(()),
+        missing => Err(format!("{missing} of the {} calibrations could not be imported", places.len()).into()),
+    }
 }

@@ -26,9 +26,7 @@ pub struct Options {
 pub fn run(Options { source, output, force }: Options, printer: Printer) -> Outcome {
     let profile = source.load()?;
     let path = output.unwrap_or_else(|| source.profile.with_extension("html"));
-    if path.canonicalize().is_ok_and(|path| source.profile.canonicalize().is_ok_and(|profile| profile == path)) {
-        return Err(format!("{} is the profile itself: choose another name for its report", path.display()).into());
-    }
+    source.refuse_as_output(&path)?;
     let observer = &source.observer()?;
     Destination { path: path.clone(), replace: force }.write(report::render(&profile, observer).as_bytes())?;
     note(format_args!("saved {}", path.display()));

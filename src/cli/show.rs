@@ -22,6 +22,15 @@ pub struct ProfileOptions {
 }
 
 impl ProfileOptions {
+    /// Not even `--force` may put another kind of file in the profile's place.
+    pub fn refuse_as_output(&self, output: &std::path::Path) -> Outcome {
+        if output.canonicalize().is_ok_and(|output| self.profile.canonicalize().is_ok_and(|profile| profile == output))
+        {
+            return Err(format!("{} is the profile itself: choose another name", output.display()).into());
+        }
+        Ok(())
+    }
+
     pub fn load(&self) -> Result<Profile, ProfileError> {
         Profile::load(&self.profile)
     }

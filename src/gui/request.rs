@@ -47,12 +47,17 @@ impl Request {
     }
 
     pub fn palette<'a>(&self, profile: &'a Profile, observer: &Observer) -> Result<Palette<'a>, StimulusError> {
+        profile.require_units_of(self.space)?;
         let (model, depth) = (&profile.model, self.depth(profile));
         let codes = match self.background {
             Background::HalfLight => model.half_light(depth),
             Background::Codes(drives) => drives.map(|drive| (drive * f64::from(depth.max_code())).round() as u16),
-            Background::In(space, values) => space.background(values, model, observer, depth)?,
+            Background::In(space, values) => {
+                profile.require_units_of(space)?;
+                space.background(values, model, observer, depth)?
+            }
             Background::Roomiest(luminance, direction) => {
+                profile.require_units("a background of a given luminance")?;
                 roomiest_background(model, observer, depth, direction, luminance)?
             }
         };

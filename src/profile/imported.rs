@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Conditions, Origin, Profile};
 use crate::display::{self, Emission, FitError, Phosphors, Reading};
-use crate::stimulus::Space;
+use crate::stimulus::{Space, StimulusError};
 
 /// The file that a profile was imported from.
 ///
@@ -31,13 +31,6 @@ pub struct Import {
     pub remarks: Vec<String>,
 }
 
-/// Something that needs real units was asked of a profile that has none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "{0} needs light in real units, and this profile's unit is arbitrary: only its contrasts and chromaticities hold"
-)]
-pub struct ArbitraryUnit(&'static str);
-
 impl Profile {
     /// The file that this was imported from, if it was.
     pub fn import(&self) -> Option<&Import> {
@@ -58,12 +51,12 @@ impl Profile {
     }
 
     /// Fails if its unit of light is arbitrary. `purpose` is the subject of the message.
-    pub fn require_units(&self, purpose: &'static str) -> Result<(), ArbitraryUnit> {
-        if self.is_relative() { Err(ArbitraryUnit(purpose)) } else { Ok(()) }
+    pub fn require_units(&self, purpose: &'static str) -> Result<(), StimulusError> {
+        if self.is_relative() { Err(StimulusError::ArbitraryUnit(purpose)) } else { Ok(()) }
     }
 
     /// Fails if a space gives an amount of light, and this profile's unit is arbitrary.
-    pub fn require_units_of(&self, space: Space) -> Result<(), ArbitraryUnit> {
+    pub fn require_units_of(&self, space: Space) -> Result<(), StimulusError> {
         if space.is_relative() || space == Space::Intensity { Ok(()) } else { self.require_units(space.name()) }
     }
 

@@ -10,7 +10,7 @@ mod refit;
 pub use comparison::{Comparison, StimulusShift};
 pub use file::{FORMAT, ProfileError};
 pub use history::{History, Summary};
-pub use imported::{ArbitraryUnit, Import};
+pub use imported::Import;
 use jiff::Timestamp;
 pub use refit::RefitError;
 use serde::{Deserialize, Serialize};

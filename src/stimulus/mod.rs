@@ -43,6 +43,10 @@ pub enum StimulusError {
     CodeTooHigh { gun: Gun, code: u16, max: u16 },
     #[error("a background of {luminance} cd/m² is beyond this display, which runs from {black:.2} to {white:.2}")]
     Luminance { luminance: f64, black: f64, white: f64 },
+    #[error(
+        "{0} needs light in real units, and this profile's unit is arbitrary: only its contrasts and chromaticities hold"
+    )]
+    ArbitraryUnit(&'static str),
     #[error("a contrast must be a finite number")]
     NotFinite,
     #[error(transparent)]

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use isocone::colour::Xyz;
+use isocone::colour::{Xyz, typical_crt_phosphors};
 use isocone::display::Levels;
 use isocone::profile::Profile;
 use serde_json::Value;
@@ -67,6 +67,7 @@ fn every_export_says_where_it_comes_from_and_replaces_nothing() {
         assert!(["simulated display", "video_table", "isocone"].iter().all(|part| text.contains(part)), "{file}");
         lab.refuses(&format!("export p.ron --format {format} --output {file}"), 1, "--force");
     }
+    lab.refuses("export p.ron --format csv --output p.ron --force", 1, "the profile itself");
     let table = std::fs::read_to_string(lab.path("table.csv")).unwrap();
     assert!(!table.lines().any(|line| line.split([',', ';']).any(|cell| cell.trim().starts_with('='))));
 }
@@ -81,6 +82,28 @@ fn an_export_imports_as_the_same_display() {
         let [ours, theirs] = ["p.ron", &format!("{format}.ron")].map(|name| light(name)["luminance"].as_f64().unwrap());
         assert_near(&[theirs / ours], &[1.0], 1e-3);
     }
+}
+
+#[test]
+fn an_arbitrary_unit_and_an_unknown_date_never_pass_for_real_ones() {
+    let (lab, guns) = (Lab::new(), typical_crt_phosphors());
+    let peak = guns.iter().map(|gun| gun.peak().1).fold(0.0, f64::max);
+    let mut table = String::from("wavelength,red,green,blue\n");
+    for (at, (nm, _)) in guns[0].samples().enumerate() {
+        let [red, green, blue] = guns.each_ref().map(|gun| gun.values()[at] / peak);
+        table += &format!("{nm},{red},{green},{blue}\n");
+    }
+    std::fs::write(lab.path("spectra.csv"), table).unwrap();
+    lab.json("import spectra.csv --gamma 2.2 --output p.ron");
+    for (format, file) in &FILES[..3] {
+        lab.json(&format!("export p.ron --format {format} --output {file}"));
+        let imported = lab.json(&format!("import {file} --output {format}.ron"));
+        assert!(imported["relative"] == true && imported["date"].is_null(), "{format}");
+    }
+    let physiology = &lab.json("isolate p.ron --contrast 0.1,0,0")["physiology"];
+    assert!(physiology["rod_contrast"].is_number() && physiology["background"].is_null());
+    lab.refuses("isolate p.ron --xyY 0.3,0.3,50", 1, "arbitrary");
+    assert!(lab.json("compare p.ron ptb.ron")["gun_changes"].is_null());
 }
 
 #[test]

@@ -89,7 +89,7 @@ pub(super) fn profile(draft: &Draft, file: &str, format: &str, choices: &Choices
         draft.warnings.push("the file has spectra of its own, so none were borrowed".into());
     }
     if let Emission::Spectra(spectra) = &mut profile.model.emission
-        && own_lines(&draft.notes).any(|line| line.contains("estimate"))
+        && own_lines(&draft.notes).any(|line| line.contains("H is an estimate"))
     {
         spectra.borrowed.get_or_insert(Borrowed { from: "another display".into(), matches_chromaticity: false });
     }
@@ -213,7 +213,8 @@ fn conditions(mut draft: Draft, file: &str, format: &str, choices: &Choices) -> 
     let import = Import {
         file: file.into(),
         format: format.into(),
-        is_simulated: own_lines(&draft.notes).any(|line| line.contains("simulated")),
+        is_simulated: own_lines(&draft.notes)
+            .any(|line| line.trim() == "simulated" || line.contains("simulated display:")),
         is_relative: draft.is_relative,
         has_date: draft.date.is_some(),
         has_background: draft.background.is_some(),

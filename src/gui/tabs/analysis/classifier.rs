@@ -151,6 +151,7 @@ impl Classifier {
             });
         });
         self.information.update(ui.ctx(), (display.clone(), self.viewing), |(display, viewing)| {
+            display.profile.require_units("counting photons").map_err(of_stimulus)?;
             let palette = display.palette()?;
             view::information(&palette, &display.request.poles(&palette).map_err(of_stimulus)?[0], *viewing)
         });

@@ -117,6 +117,10 @@ impl Stimuli {
                 },
             );
         });
+        // A pupil cannot be estimated from light in an arbitrary unit.
+        if profile.is_relative() && self.cycles_per_degree.is_some() {
+            self.pupil_mm.get_or_insert(3.0);
+        }
     }
 
     fn results(&mut self, ui: &mut Ui, workspace: &mut Workspace, profile: &Arc<Profile>, palette: &Palette) {
@@ -130,7 +134,7 @@ impl Stimuli {
                 (0, Err(error)) => refusal(ui, workspace, palette, error),
                 _ => self.pictures(ui, workspace, profile, palette, poles.as_deref().unwrap_or_default()),
             }),
-            (Page::Eye, Ok(poles)) => self.eye(ui, palette, &poles[0]),
+            (Page::Eye, Ok(poles)) => self.eye(ui, profile, palette, &poles[0]),
             (Page::Patterns, Ok(poles)) => {
                 let before = self.patterns.spatial_frequency();
                 self.patterns.ui(ui, workspace, profile, palette, poles[0].asked, poles[0].delivery);
@@ -162,7 +166,9 @@ impl Stimuli {
             (observer_spread(palette, stimulus.shown), self.grating(palette, stimulus).map(|grating| grating.leak));
         let budget = view::stimulus::budget(&palette.budget(stimulus, &profile.checks), Some(spread), leak);
         let tiles = ["stimulus", "opposite"].iter().zip(poles).map(|(name, pole)| view::stimulus::tile(name, pole));
-        let tables = [view::stimulus::codes(palette, &all), contrasts, budget].into_iter().chain(tiles);
+        let tables = [view::display::in_unit_of(profile, view::stimulus::codes(palette, &all)), contrasts, budget]
+            .into_iter()
+            .chain(tiles);
         tables.filter(|table| !table.rows.is_empty()).for_each(|table| widgets::table(ui, &table));
     }
 
@@ -200,9 +206,12 @@ impl Stimuli {
         }
     }
 
-    fn eye(&self, ui: &mut Ui, palette: &Palette, stimulus: &Stimulus) {
+    fn eye(&self, ui: &mut Ui, profile: &Profile, palette: &Palette, stimulus: &Stimulus) {
         let physiology = Physiology::of(palette, stimulus.shown, Pupil::new(self.pupil_mm, palette));
-        let mut tables = vec![view::physiology::exposure(&physiology), view::physiology::constants(&physiology)];
+        let mut tables = match profile.is_relative() {
+            true => vec![view::physiology::other_receptors(&physiology)],
+            false => vec![view::physiology::exposure(&physiology), view::physiology::constants(&physiology)],
+        };
         tables.extend(self.grating(palette, stimulus).as_ref().map(view::physiology::aberration));
         widgets::flow(ui, tables.len(), |ui, index| widgets::table(ui, &tables[index]));
         widgets::table(ui, &view::physiology::coordinates(stimulus.achieved, palette));
