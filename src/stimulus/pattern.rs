@@ -152,7 +152,9 @@ impl Pattern {
             }
             frames = Some((self.seconds * refresh).round() as usize);
         }
-        let [width, height] = self.sides().map(|side| (side * viewing.pixels_per_degree).round() as usize);
+        // Centred on a screen, an image with an odd side falls between the pixels.
+        let even = |pixels: f64| (2.0 * (pixels.round() / 2.0).ceil()) as usize;
+        let [width, height] = self.sides().map(|side| even(side * viewing.pixels_per_degree));
         let extent = Extent { frames, height, width };
         if !extent.is_within_limits() {
             return Err(PatternError::Size(extent));

@@ -193,3 +193,16 @@ fn psychopy_serves_as_an_external_screen() {
         assert_near(&[reading.light.luminance().unwrap()], &[sent.luminance()], 1e-4);
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb and PsychoPy"]
+fn psychopy_draws_a_saved_gabor_exactly() {
+    let (server, lab) = (XServer::start(), Lab::new());
+    lab.json("calibrate --instrument sim --plan quick --output p.ron");
+    // That is 171 pixels, which would not lie on the screen's.
+    lab.json("pattern p.ron gabor --contrast 0,0,0.8 --age 60 --size 6 --pixels-per-degree 28.5 --output g.png");
+    let mut python = server.client(std::env::var("ISOCONE_PYTHON").unwrap_or("python3".into()));
+    python.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/peers/draw_pattern.py")).arg(lab.path("g.png"));
+    let output = python.env("HOME", lab.folder()).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("differences: 0\n"), "{output:?}");
+}

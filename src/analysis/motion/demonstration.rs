@@ -167,7 +167,7 @@ impl Parameter {
             Self::Spokes => (2.0..=36.0, "", "How many there are"),
             Self::Seed => (0.0..=1e6, "", "The same seed gives the same dots"),
             Self::Frames => (2.0..=600.0, "", "How many are analysed and saved. A shape turns back after as many"),
-            Self::Hold => (1.0..=120.0, "refreshes", "How long each frame stays on the screen"),
+            Self::Hold => (1.0..=120.0, "×", "For how many refreshes each frame stays on the screen"),
         }
     }
 

@@ -59,9 +59,13 @@ pub fn convolution(kernel: &[f64], input: &[f64]) -> Result<Findings, BadInput> 
     series.trace("cosines, a", Ink::Blue, indexed(&cosines, 0)).trace("sines, b", Ink::Green, indexed(&sines, 0));
     series.add("Hartley", Ink::Faint, Stroke::Thin, indexed(&hartley, 0));
     findings.charts.push(series);
+    // A column can be all rounding error, which only the other columns show.
+    let least = 1e-12 * largest(&hartley);
+    let [a, b] = [&cosines, &sines]
+        .map(|weights| Vec::from_iter(weights.iter().map(|&weight| if weight.abs() < least { 0.0 } else { weight })));
     findings.tables.extend([
         gains,
-        side_by_side("The input's Fourier series", "f", 0, &[("a", &cosines), ("b", &sines), ("Hartley", &hartley)]),
+        side_by_side("The input's Fourier series", "f", 0, &[("a", &a), ("b", &b), ("Hartley", &hartley)]),
         corner("System matrix", 0, [length; 2], |row, column| system.entry(row, column)),
     ]);
     findings.list("cosines", cosines).list("sines", sines).list("hartley", hartley).number("disagreement", gap);

@@ -145,7 +145,8 @@ impl Motion {
         });
         if let Subject::Demonstration(demonstration) = &mut self.subject {
             for (parameter, mut value) in demonstration.values().to_vec() {
-                let ((range, unit, help), name) = (parameter.about(), widgets::sentence(&parameter.to_string()));
+                let ((range, unit, help), name) =
+                    (parameter.about(), widgets::sentence(&parameter.to_string().replace('2', " 2")));
                 match parameter {
                     Parameter::Contrast => {
                         field(ui, &name, help, |ui| {
