@@ -97,7 +97,8 @@ def horn_schunck(frames: np.ndarray) -> np.ndarray:
     levels = [blur(frames)]
     while min(levels[-1].shape[1:]) >= 16:
         coarser = np.ascontiguousarray(blur(levels[-1])[:, ::2, ::2])
-        if coarser[0].var() <= 0.12 * levels[-1][0].var():
+        kept, roughness = coarser[0].var(), max(np.mean(np.diff(coarser[0], axis=axis) ** 2) for axis in (0, 1))
+        if kept <= 0.12 * levels[-1][0].var() or roughness > 1.8 * kept:
             break
         levels.append(coarser)
     flow = np.zeros_like(levels[-1])

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use super::table::{Table, TableError, is_missing};
+use super::table::{Column, Table, TableError, Values, is_missing};
 use super::{extension, npy};
 use crate::analysis::Image;
 use crate::analysis::linear::MAX_SAMPLES;
@@ -11,6 +11,8 @@ use crate::colour::Spectrum;
 use crate::files;
 
 const MAX_MEGABYTES: u64 = 200;
+/// A table with these columns is a flow field, whatever their order.
+const FLOW_COLUMNS: [&str; 4] = ["u", "v", "flow_u", "flow_v"];
 
 /// Numbers as rows and columns. One line is one row, unless it is a matrix in MATLAB's brackets.
 pub fn parse(text: &str) -> Result<Image, String> {
@@ -33,6 +35,9 @@ pub fn parse(text: &str) -> Result<Image, String> {
         }
         None if text.replace(' ', "").contains(",,") || text.replace(' ', "").contains(";;") => {
             return Err("a number is missing between two separators".into());
+        }
+        None if text.contains(';') && text.split(';').any(|part| part.trim().contains(' ')) => {
+            return Err("put a matrix in brackets, as in [1 2; 3 4]".into());
         }
         // Among other separators, a comma with no space after it is a decimal comma.
         None if text.contains([';', '\t']) || (text.contains(' ') && !text.contains(", ") && !text.contains('.')) => {
@@ -61,12 +66,23 @@ fn column(text: &str) -> Result<Image, String> {
     let cells =
         text.lines().flat_map(|line| line.split('\r')).map(|line| line.trim_matches([' ', '\t', ',', ';', '"']));
     let is_remark = |cell: &&str| cell.is_empty() || ["# ", "```"].iter().any(|mark| cell.starts_with(mark));
-    let cells: Vec<&str> = cells.filter(|cell| !is_remark(cell)).collect();
+    let cells: Vec<&str> = cells.filter(|cell| !is_remark(cell)).map(without_labels).collect();
     let first = cells.iter().position(|cell| is_figure(cell)).ok_or("there are no numbers")?;
     // A first number that was mistyped must not pass for the heading.
-    let is_slip = |above: &&str| above.split(' ').any(is_figure) || above.starts_with('#') || is_missing(above);
+    let is_slip = |above: &&str| {
+        above.split(' ').any(is_figure)
+            || above.starts_with(|first: char| first == '#' || first.is_numeric())
+            || is_missing(above)
+    };
     let first = first - usize::from(cells[..first].last().is_some_and(is_slip));
     Ok(Image { width: 1, values: numbers(cells[first..].iter().copied())? })
+}
+
+/// A row's one number, if its other cells are words.
+fn without_labels(row: &str) -> &str {
+    let mut figures =
+        row.split([',', ';', '\t']).map(|cell| cell.trim_matches([' ', '"'])).filter(|cell| is_figure(cell));
+    figures.next().filter(|_| figures.next().is_none() && !is_figure(row)).unwrap_or(row)
 }
 
 fn is_figure(word: &str) -> bool {
@@ -91,7 +107,15 @@ fn check_heading(text: &str, table: &Table) -> Result<(), String> {
 }
 
 fn from_table(table: &Table) -> Result<Image, String> {
-    let columns: Vec<&[Option<f64>]> = table.columns.iter().filter_map(|column| column.numbers()).collect();
+    // Passed over as labels, numbers with units would let the other columns take their place.
+    let has_units = |cell: &String| cell.split_once(' ').is_some_and(|(first, _)| is_figure(first));
+    let is_lost = |column: &&Column| matches!(&column.values, Values::Text(cells) if cells.iter().all(has_units));
+    if let Some(column) = table.columns.iter().find(is_lost) {
+        return Err(format!("column {} has words after its numbers: move them to the heading", column.number));
+    }
+    let named = |name: &&str| table.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name))?.numbers();
+    let field: Option<Vec<_>> = FLOW_COLUMNS.iter().map(named).collect();
+    let columns = field.unwrap_or_else(|| table.columns.iter().filter_map(Column::numbers).collect());
     let mut values = Vec::with_capacity(columns.len() * table.lines.len());
     for (row, line) in table.lines.iter().enumerate() {
         for column in &columns {

@@ -90,6 +90,8 @@ fn a_saved_field_is_read_back_and_bad_input_is_named() {
     let found = lab.json("analyse heading field.csv --focal 1");
     assert!(degrees_between(numbers(&found["heading"]).try_into().unwrap(), [-0.3, 0.1, 1.0]) < 0.01);
     lab.refuses("analyse flow --focal 1 --point 0,0,-1 --translation 0,0,1 --rotation 0,0,0", 1, "in front");
+    lab.json("analyse flow --scene ground --output still.csv");
+    assert_eq!(lab.json("analyse heading still.csv --focal 1")["rotation"], serde_json::json!([0.0, 0.0, 0.0]));
     lab.refuses("analyse flow --focal 0 --point 0,0,1", 1, "focal");
     lab.refuses("analyse flow --point 0,nan,1", 1, "NaN");
     std::fs::write(lab.path("depths.csv"), "3,4\n-1,2\n").unwrap();

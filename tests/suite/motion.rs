@@ -159,6 +159,24 @@ fn contours_follow_an_edge_that_area_does_not() {
 }
 
 #[test]
+fn dense_models_follow_a_grating_of_any_period() {
+    let line = Constraint { normal: towards(0.0), speed: 1.0, contrast: 0.8 };
+    for (period, side) in (6..=28).flat_map(|period| [48, 64].map(|side| (f64::from(period), side))) {
+        for model in [Model::HornSchunck, Model::SlowAndSmooth] {
+            let found = velocity(&gratings([2, side, side], period, &[line]), model);
+            assert!((found - line.normal_velocity()).norm() < 0.05, "{model:?}, {period} in {side}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn no_velocity_explains_uniform_flicker() {
+    let flicker = movie([4, 64, 64], |_, t| 0.5 + 0.2 * (0.5 * TAU * t).cos());
+    let analysis = Analysis::new(&flicker, Settings::default(), Cancel::default()).unwrap();
+    assert!(analysis.translation().unwrap().explained < 0.5);
+}
+
+#[test]
 fn dense_flow_finds_the_square_among_random_dots() {
     let (field, _) = dense(&demonstration(Kind::RandomDots, &[]), Model::HornSchunck);
     assert_near(field.at(64, 64).as_slice(), &[2.0, 0.0], 0.2);

@@ -125,9 +125,8 @@ pub fn recover(focal: f64, arrows: &[Arrow]) -> Result<Recovered, BadInput> {
         &arrows.iter().flat_map(|arrow| [arrow.place, arrow.flow]).flatten().collect::<Vec<_>>(),
         4 * MOST,
     )?;
-    let typical = arrows.iter().map(|arrow| Vector2::from(arrow.flow).norm_squared()).sum::<f64>()
-        / arrows.len() as f64
-        + f64::MIN_POSITIVE;
+    let power = arrows.iter().map(|arrow| Vector2::from(arrow.flow).norm_squared()).sum::<f64>() / arrows.len() as f64;
+    let typical = if power > 1e-200 { power } else { 1.0 };
     let constraint = |&Arrow { place, flow }: &Arrow| Constraint {
         translation: translation_matrix(focal, place),
         rotation: rotation_matrix(focal, place),

@@ -72,7 +72,7 @@ fn check_focal(focal: f64) -> Result<(), BadInput> {
     if (1e-9..=1e9).contains(&focal) {
         Ok(())
     } else {
-        Err(BadInput::new("focal", format!("a focal length must be above 0, and this is {focal}")))
+        Err(BadInput::new("focal", format!("a focal length must be above 0, from 1e-9 to 1e9, and this is {focal:?}")))
     }
 }
 

@@ -1,5 +1,6 @@
 //! A velocity at every pixel, and what the dense models share.
 
+use super::plane::sum_of;
 use super::{Plane, Velocity};
 
 /// The motion from one frame to the next, at the first one's pixels.
@@ -85,16 +86,25 @@ impl Field {
 pub(super) fn pyramid(frames: [&Plane; 2]) -> Vec<[Plane; 2]> {
     const SMALLEST_SIDE: usize = 8;
     const LEAST_KEPT: f64 = 0.12;
+    /// Below about four pixels a period, differences understate the slope, and the warps diverge.
+    const ROUGHEST: f64 = 1.8;
     let mut levels = vec![frames.map(Plane::blurred)];
     let mut variance = levels[0][0].variance();
     while let Some(finer) = levels.last().filter(|[frame, _]| frame.width.min(frame.height) >= 2 * SMALLEST_SIDE) {
         let coarser = finer.each_ref().map(Plane::halved);
         let kept = coarser[0].variance();
-        if kept <= LEAST_KEPT * variance {
+        if kept <= LEAST_KEPT * variance || roughness(&coarser[0]) > ROUGHEST * kept {
             break;
         }
         variance = kept;
         levels.push(coarser);
     }
     levels
+}
+
+/// The mean squared step between neighbours, across or down, whichever is more.
+fn roughness(frame: &Plane) -> f64 {
+    let square = |a: f32, b: f32| (a - b) * (a - b);
+    let across: f64 = (0..frame.height).map(|y| sum_of(frame.row(y), &frame.row(y)[1..], square)).sum();
+    across.max(sum_of(&frame.values, &frame.values[frame.width..], square)) / frame.values.len() as f64
 }

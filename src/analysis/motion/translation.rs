@@ -159,8 +159,9 @@ fn linearise(clip: &Clip, shift: Velocity, stride: usize, cancel: &Cancel) -> Re
         }
     }
     let power = sums[0] + sums[2];
-    if power == 0.0 {
-        return Ok(Fit { shift, ..Fit::default() });
+    // Uniform frames have no slope but rounding error, so no motion explains their flicker.
+    if power <= 1e-9 * sums[5] {
+        return Ok(Fit { shift, mismatch: if sums[5] > 0.0 { 1e9 } else { 0.0 }, ..Fit::default() });
     }
     let [xx, xy, yy, xt, yt, mismatch] = sums.map(|sum| sum / power);
     let precision = Matrix2::new(xx, xy, xy, yy);

@@ -3,6 +3,7 @@
 use super::{Found, grid};
 use crate::analysis::flow::{Camera, Scene, observe};
 use crate::cli::values::{list, number};
+use crate::exchange::numbers;
 use crate::view::analysis::flow as view;
 
 #[derive(clap::Args)]
@@ -39,7 +40,10 @@ impl Flow {
         let Some(name) = self.scene else { return Ok((view::point(&camera, self.point.unwrap_or_default())?, None)) };
         let scene = match Scene::BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name)) {
             Some((_, scene)) => scene,
-            None => Scene::Depths(grid("scene", &name)?),
+            None => Scene::Depths(
+                grid("scene", &name)
+                    .map_err(|error| format!("{error}. The built-in scenes are ground, wall, corridor and cloud"))?,
+            ),
         };
         let field = camera.field(&scene, self.columns.into())?;
         Ok((view::field(&camera, &field, &observe(&field, self.noise, self.seed)), None))
@@ -50,7 +54,7 @@ impl Flow {
 pub struct Heading {
     /// A table or npy file with a row per flow: u, v, and the flow along each; v is up
     #[arg(value_name = "FIELD")]
-    field: String,
+    field: std::path::PathBuf,
     /// The focal length, in the unit of u and v, which are counted from the image's centre
     #[arg(long, value_name = "F", allow_hyphen_values = true)]
     focal: f64,
@@ -58,6 +62,6 @@ pub struct Heading {
 
 impl Heading {
     pub fn run(self) -> Found {
-        Ok((view::heading(self.focal, &view::arrows(&grid("field", &self.field)?)?, None)?, None))
+        Ok((view::heading(self.focal, &view::arrows(&numbers::read(&self.field)?)?, None)?, None))
     }
 }

@@ -106,7 +106,8 @@ fn header(
         return Err(not_a_number(row, numeric[0]));
     }
 
-    let is_unit = |cell: &String| cell.starts_with(['(', '[']) || cell.to_lowercase().starts_with("cd/");
+    let is_unit =
+        |cell: &String| cell == "-" || cell.starts_with(['(', '[', '%']) || cell.to_lowercase().starts_with("cd/");
     if let Some(upper) = candidates.next().filter(|upper| upper.cells.len() == width)
         && row.cells.len() <= width
         && row.cells.last().is_some_and(is_unit)

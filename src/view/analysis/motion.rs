@@ -51,6 +51,9 @@ pub fn predictions(analysis: &Analysis, predictions: &[(Model, Prediction)]) -> 
     if *model == Model::SlowPrior {
         let Translation { explained, .. } = analysis.translation()?;
         findings.number("explained", explained);
+        if analysis.clip.width().min(analysis.clip.height()) < 32 {
+            findings.warnings.push("frames of under 32 pixels a side can match by chance".into());
+        }
         if explained < 0.5 {
             findings.warnings.push(format!(
                 "one velocity explains only {:.0}% of the change between frames: the movie holds several motions, noise or flicker, or moves over {} pixels a frame",
