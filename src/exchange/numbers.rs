@@ -119,7 +119,9 @@ fn from_table(table: &Table) -> Result<Image, String> {
     let mut values = Vec::with_capacity(columns.len() * table.lines.len());
     for (row, line) in table.lines.iter().enumerate() {
         for column in &columns {
-            values.push(column[row].ok_or_else(|| format!("line {line} has a missing number or a NaN"))?);
+            values.push(column[row].ok_or_else(|| {
+                format!("line {line} has a missing number or a NaN; if the commas are decimal marks, use points")
+            })?);
         }
     }
     // What the table reader passes over with a warning would here be a wrong number.

@@ -213,12 +213,12 @@ fn numbers_are_read_as_people_type_them() {
         "1,5\t-2\t3",
         "[1.5 -2 3]",
         "weight\n1.5\n-2\n3",
-        "weight\n1,5\n-2\n3",
         "weight,note\n1.5,good\n-2,good\n3,late",
     ] {
         assert_eq!(parse(text).unwrap().values, [1.5, -2.0, 3.0], "{text}");
     }
     assert_eq!(parse("v,flow_v,U,flow_u\n2,4,1,3\n2,4,1,3").unwrap().values[..4], [1.0, 2.0, 3.0, 4.0]);
+    assert!(parse("1,5\n-2\n3,5").unwrap_err().contains("decimal marks"));
     assert!(parse("a,b,c\n1 mm,2,3\n2 mm,3,4").unwrap_err().contains("column 1"));
     for text in ["1,0\n0,1\n1,1", "[1 0; 0 1; 1 1]", "[[1, 0], [0, 1], [1, 1]]", "x;y\n1;0\n0;1\n1;1\n"] {
         assert_eq!(parse(text).unwrap(), Image { width: 2, values: vec![1.0, 0.0, 0.0, 1.0, 1.0, 1.0] }, "{text}");
