@@ -80,6 +80,9 @@ fn the_tab_works_without_a_profile_and_rests_while_paused() {
     let mut window = open(&lab);
     click(&mut window, "Motion");
     wait_for(&mut window, "Slow prior: 0.9");
+    crate::support::window::enter(&mut window, "Normal 2", "-50");
+    wait_for(&mut window, "Slow prior: 0.99");
+    assert!(!crate::support::window::shows(&window, "There is no"));
     window.get_by_label("Preview, uncalibrated");
     window.get_by_label_contains("Full screen needs a profile");
     // This fails if the window goes on asking for frames.

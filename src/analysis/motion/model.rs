@@ -38,7 +38,7 @@ impl Model {
             Self::SlowPrior => "Slow prior",
             Self::DelayAndCompare => "Delay and compare",
             Self::Energy => "Motion energy",
-            Self::Intersection => "Intersection of constraints",
+            Self::Intersection => "Intersection",
             Self::VectorAverage => "Vector average",
             Self::Cues => "Cue combination",
             Self::HornSchunck => "Horn-Schunck",

@@ -19,7 +19,7 @@ const STILL: f64 = 0.005;
 /// The predictions as one table, with the first as the headline and the numbers.
 pub fn predictions(analysis: &Analysis, predictions: &[(Model, Prediction)]) -> Result<Findings, Cancelled> {
     let mut findings = Findings::default();
-    let mut table = Table::new("What each model predicts", &["", "Direction", "px/frame", "Turn", "Sideways"]);
+    let mut table = Table::new("What each model predicts", &["", "Angle", "Speed", "Turn", "Side"]);
     for (model, prediction) in predictions {
         table.row(model.title(), cells(prediction));
     }

@@ -172,7 +172,11 @@ impl Motion {
                     }
                     _ => quantity(ui, &name, help, &mut value, range, unit),
                 }
-                demonstration.set(&name, value).err().iter().for_each(|error| widgets::error(ui, &error.problem));
+                demonstration
+                    .set(&parameter.to_string(), value)
+                    .err()
+                    .iter()
+                    .for_each(|error| widgets::error(ui, &error.problem));
             }
         }
         ui.horizontal(|ui| {

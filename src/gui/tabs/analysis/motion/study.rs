@@ -89,7 +89,7 @@ impl Study {
         }
         ui.horizontal_wrapped(|ui| {
             if self.is_current() {
-                ui.weak("0° is right and 90° up. Turn is per frame; sideways is the share of local motion that is horizontal.");
+                ui.weak("0° is right and 90° up. Speed is in pixels per frame, and turn is per frame. Side is the share of local motion that is horizontal.");
             } else if self.job.is_some() {
                 ui.label("The models are at work…");
                 self.job.take_if(|_| ui.small_button("Cancel").clicked());
