@@ -13,12 +13,17 @@ use crate::display::{ConeMatrix, Depth, Levels, Model, Spectra};
 /// ```
 /// use isocone::colour::{Contrast, Observer};
 /// use isocone::display::{Depth, Model};
-/// use isocone::stimulus::Palette;
+/// use isocone::stimulus::{Delivery, Palette};
 ///
 /// let model = Model::ideal(2.2);
 /// let palette = Palette::new(&model, &Observer::default(), Depth::EIGHT, None)?;
 /// assert_eq!(palette.background(), [186, 186, 186]);
-/// assert_eq!(palette.isolate(Contrast([0.1, 0.0, 0.0]))?.codes, [228, 179, 186]);
+/// let asked = Contrast([0.1, 0.0, 0.0]);
+/// let (best, rounded) = (palette.isolate(asked)?, palette.isolate_by(asked, Delivery::Rounded)?);
+/// assert_eq!(rounded.codes, [228, 179, 186]);
+/// // The best triplet may give up a little L contrast to keep the other cones more nearly silent.
+/// let leak = |Contrast([_, m, s])| f64::hypot(m, s);
+/// assert!(leak(best.achieved) < leak(rounded.achieved));
 /// # Ok::<(), isocone::stimulus::StimulusError>(())
 /// ```
 #[derive(Clone, Debug)]
