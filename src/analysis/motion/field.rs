@@ -53,8 +53,23 @@ impl Field {
 
     /// The gradient constraint about this field, as the planes a, b and c of a·vx + b·vy + c = 0.
     /// They are 0 where the motion leaves the frame.
-    pub(super) fn constraint(&self, [first, second]: &[Plane; 2]) -> [Plane; 3] {
-        let (mut sum, mut change) = (first.clone(), first.clone());
+    pub(super) fn constraint(&self, pair: &[Plane; 2]) -> [Plane; 3] {
+        let mut lines = [(); 3].map(|()| Plane::zeros(0, 0));
+        self.constraint_into(pair, &mut lines, &mut Plane::zeros(0, 0));
+        lines
+    }
+
+    /// The same in memory that is at hand, since fresh pages cost as much as the arithmetic. `sum` is scratch.
+    pub(super) fn constraint_into(
+        &self,
+        [first, second]: &[Plane; 2],
+        [a, b, change]: &mut [Plane; 3],
+        sum: &mut Plane,
+    ) {
+        for copy in [&mut *sum, &mut *change] {
+            (copy.width, copy.height) = (first.width, first.height);
+            copy.values.clone_from(&first.values);
+        }
         let mut outside = Vec::new();
         for y in 0..first.height {
             let pixels = sum.row_mut(y).iter_mut().zip(change.row_mut(y)).zip(self.x.row(y).iter().zip(self.y.row(y)));
@@ -67,7 +82,7 @@ impl Field {
                 }
             }
         }
-        let [mut a, mut b] = sum.gradient();
+        sum.gradient_into(a, b);
         let rows = (0..first.width).flat_map(|x| [x, (first.height - 1) * first.width + x]);
         let columns = (0..first.height).flat_map(|y| [y * first.width, (y + 1) * first.width - 1]);
         for at in rows.chain(columns).chain(outside) {
@@ -77,7 +92,6 @@ impl Field {
             let terms = slopes.values.iter().zip(&speeds.values);
             change.values.iter_mut().zip(terms).for_each(|(change, (slope, speed))| *change -= slope * speed);
         }
-        [a, b, change]
     }
 }
 

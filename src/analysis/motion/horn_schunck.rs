@@ -23,14 +23,17 @@ pub fn horn_schunck(frames: [&Plane; 2], cancel: &Cancel) -> Result<Field, Cance
     assert_eq!((frames[0].width, frames[0].height), (frames[1].width, frames[1].height));
     let levels = pyramid(frames);
     let mut field = Field::still(&levels[levels.len() - 1][0]);
+    // Made once at the full size, and used by every level.
+    let (mut next, mut lines) =
+        (Field::still(frames[0]), [(); 3].map(|()| Plane::zeros(frames[0].width, frames[0].height)));
     for pair in levels.iter().rev() {
         let Plane { width, height, .. } = pair[0];
         if field.x.width != width {
             field = Field { x: doubled(&field.x, width, height), y: doubled(&field.y, width, height) };
         }
-        let mut next = field.clone();
+        next.y.clear_like(&pair[0]);
         for _ in 0..if width * height <= SMALL { 3 * WARPS } else { WARPS } {
-            let mut lines = field.constraint(pair);
+            field.constraint_into(pair, &mut lines, &mut next.x);
             normalise(&mut lines);
             // Each step follows a row behind the one before, so that all of them find their rows in the cache.
             for front in 0..height + STEPS {

@@ -19,6 +19,13 @@ impl Plane {
         Self { width, height, values }
     }
 
+    /// Becomes zeros of another's size, in the memory that it has.
+    pub(super) fn clear_like(&mut self, like: &Self) {
+        (self.width, self.height) = (like.width, like.height);
+        self.values.clear();
+        self.values.resize(like.values.len(), 0.0);
+    }
+
     pub fn at(&self, x: usize, y: usize) -> f32 {
         self.values[y * self.width + x]
     }
@@ -88,14 +95,20 @@ impl Plane {
 
     /// Central differences along x and y. Each is 0 where it would reach past the border.
     pub(super) fn gradient(&self) -> [Self; 2] {
-        let [mut across, mut down] = [(); 2].map(|()| Self::zeros(self.width, self.height));
+        let [mut across, mut down] = [(); 2].map(|()| Self::zeros(0, 0));
+        self.gradient_into(&mut across, &mut down);
+        [across, down]
+    }
+
+    pub(super) fn gradient_into(&self, across: &mut Self, down: &mut Self) {
+        across.clear_like(self);
+        down.clear_like(self);
         for y in 0..self.height {
             weigh(&mut across.row_mut(y)[1..self.width - 1], [-0.5, 0.5], [self.row(y), &self.row(y)[2..]]);
         }
         for y in 1..self.height - 1 {
             weigh(down.row_mut(y), [-0.5, 0.5], [self.row(y - 1), self.row(y + 1)]);
         }
-        [across, down]
     }
 }
 
