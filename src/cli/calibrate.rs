@@ -47,7 +47,7 @@ pub struct Options {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Patch")]
 pub struct PatchOptions {
-    /// The patch's side, as a fraction of the screen's height [default: 0.3]
+    /// The patch's side, as a fraction of the screen's shorter side [default: 0.3]
     #[arg(long, value_name = "FRACTION", value_parser = values::number(0.01..=1.0))]
     patch_size: Option<f64>,
     /// The patch's centre, as fractions from the top left corner [default: 0.5,0.5]

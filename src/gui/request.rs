@@ -139,6 +139,9 @@ impl Request {
         if let Some((palette, contrast)) = contrast.filter(|_| self.space != before) {
             self.values =
                 self.space.from_contrast(contrast, palette).map(|value| if value.is_finite() { value } else { 0.0 });
+        } else if self.space != before {
+            // Numbers that cannot be converted must not pass for another space's.
+            (self.space, self.values) = (Space::ConeContrast, PRESETS[2].1);
         }
         coordinate_fields(ui, self.space, &mut self.values);
         ui.checkbox(&mut self.is_symmetric, "Symmetric modulation")

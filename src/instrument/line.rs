@@ -165,7 +165,7 @@ impl Line {
                 other => other,
             })?;
         }
-        Err(Fault::garbled(&line))
+        if wanted(&line) { Ok(line) } else { Err(Fault::garbled(&line)) }
     }
 
     /// The next line that is not blank, trimmed. Lines may end in CR, LF or both, in either order.

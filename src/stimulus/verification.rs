@@ -133,9 +133,15 @@ impl<'a> Verification<'a> {
 
     fn end_round(&mut self) -> Result<(), VerifyError> {
         let stimulus = self.round().stimulus.clone();
-        let modelled = stimulus.achieved.pooled();
-        let seen =
-            Vector3::from(first_three(self.round().contrast())).dot(&Vector3::from(stimulus.achieved.0)) / modelled;
+        let contrast = self.round().contrast();
+        // A photometer gives no cone contrasts, so its luminance is judged.
+        let (modelled, seen) = if contrast[0].is_nan() {
+            let step = self.palette.luminance(stimulus.codes) / self.palette.luminance(self.palette.background()) - 1.0;
+            (step.abs(), contrast[3] * step.signum())
+        } else {
+            let pooled = stimulus.achieved.pooled();
+            (pooled, Vector3::from(first_three(contrast)).dot(&Vector3::from(stimulus.achieved.0)) / pooled)
+        };
         if modelled > 0.03 && seen < 0.25 * modelled {
             return Err(VerifyError::Unseen(modelled, seen));
         }

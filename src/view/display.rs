@@ -37,7 +37,10 @@ pub fn conditions(profile: &Profile) -> Table {
         .fact("Monitor", mode)
         .fact("Video table", &mode.video_table)
         .fact("Knobs", &setup.knobs)
-        .fact("Patch", format!("{:.0}% of the height, at {x:.0}% across and {y:.0}% down", setup.region.size * 100.0))
+        .fact(
+            "Patch",
+            format!("{:.0}% of the shorter side, at {x:.0}% across and {y:.0}% down", setup.region.size * 100.0),
+        )
         .fact("Background", setup.background)
         .fact("Meter", meter)
         .fact("Sync", sync_hz.map_or("none".into(), |hz| format!("{hz:.2} Hz")))

@@ -51,7 +51,9 @@ pub fn calibrate_greys(readings: &[Reading], lender: &Phosphors) -> Result<Calib
     let spectra = match tops(&points) {
         Some(tops) => {
             let spectrum = |point: &Point| readings[point.index].light.spectrum();
-            let ambient = mean_signal(blacks()).unwrap_or(Signal::new(0.0, fit.black.max(0.0), 0.0));
+            // A black that was not read is given the colour of white.
+            let white: Signal = tops.iter().map(|top| top.signal).sum();
+            let ambient = mean_signal(blacks()).unwrap_or(white * (fit.black.max(0.0) / white.y));
             let basis = Basis { ambient, guns: tops.map(|top| top.signal - ambient) };
             let split = |point: &&Point| Some((point.levels().drives()[0], basis.unmix(point.signal)?));
             if let Some(shares) = greys.iter().map(split).collect::<Option<Vec<_>>>() {
@@ -69,6 +71,10 @@ pub fn calibrate_greys(readings: &[Reading], lender: &Phosphors) -> Result<Calib
             match (tops.map(spectrum), blacks().find_map(spectrum)) {
                 ([Some(red), Some(green), Some(blue)], Some(black)) => {
                     Spectra::measured([red, green, blue].map(|gun| gun.plus(-1.0, black)), black.clone())
+                }
+                ([Some(red), Some(green), Some(blue)], None) => {
+                    let black = red.plus(1.0, green).plus(1.0, blue).scaled(ambient.y / white.y);
+                    Spectra::measured([red, green, blue].map(|gun| gun.plus(-1.0, &black)), black)
                 }
                 _ => spectra::borrowed(&basis, lender).ok_or(ModelError::Singular)?,
             }

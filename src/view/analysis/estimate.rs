@@ -167,7 +167,7 @@ pub fn colour(
     let mut table = Table::new("Guns, in % of full light", &["", "red", "green", "blue"]);
     table.row("the metamer", metamer.intensities.map(|intensity| format!("{:.2}", intensity * 100.0)));
     table.row(
-        format!("SD from {}% cone noise", noise * 100.0),
+        format!("SD from {}% cone noise", (noise * 1e6).round() / 1e4),
         guns.sds().iter().map(|sd| format!("{:.2}", sd * 100.0)),
     );
     let mut failure = Table::new(format!("The metamer to {other}"), &["", "L", "M", "S"]);

@@ -80,8 +80,8 @@ impl Findings {
 }
 
 /// A number for reading, without the rounding error that a transform leaves beside `scale`.
-fn tidy(value: f64, scale: f64) -> String {
-    if value.abs() < 1e-12 * scale { "0".into() } else { significant(value, 5) }
+fn tidy(value: f64, scale: f64, digits: usize) -> String {
+    if value.abs() < 1e-12 * scale { "0".into() } else { significant(value, digits) }
 }
 
 fn largest(values: &[f64]) -> f64 {
@@ -97,7 +97,7 @@ pub(super) fn side_by_side(title: &str, counter: &str, first: usize, lists: &[(&
     let scales: Vec<f64> = lists.iter().map(|(_, values)| largest(values)).collect();
     for row in 0..count.min(SHOWN[0]) {
         let cell = |((_, values), &scale): (&(&str, &[f64]), &f64)| {
-            values.get(row).map(|&value| tidy(value, scale)).unwrap_or_default()
+            values.get(row).map(|&value| tidy(value, scale, 5)).unwrap_or_default()
         };
         table.row((first + row).to_string(), lists.iter().zip(&scales).map(cell));
     }
@@ -115,8 +115,7 @@ fn corner(title: &str, first: usize, [height, width]: [usize; 2], entry: impl Fn
     let shown = Image::from_fn(columns, rows, |column, row| entry(row, column));
     let mut table = Table::new(title, &[""]);
     table.header.extend((first..first + columns).map(|column| column.to_string()));
-    let short =
-        |&value: &f64| if value.abs() < 1e-12 * largest(&shown.values) { "0".into() } else { significant(value, 3) };
+    let short = |&value: &f64| tidy(value, largest(&shown.values), 3);
     for (row, number) in shown.rows().zip(first..) {
         table.row(number.to_string(), row.iter().map(short));
     }

@@ -86,9 +86,12 @@ impl View for Calibrate {
 impl Calibrate {
     fn patch_form(ui: &mut Ui, Setup { region, background, .. }: &mut Setup) {
         card(ui, "Patch", |ui| {
-            field(ui, "Size", "The patch's side, as a share of the screen's height. Match your stimulus.", |ui| {
-                ui.add(percent(DragValue::new(&mut region.size).range(0.01..=1.0)))
-            });
+            field(
+                ui,
+                "Size",
+                "The patch's side, as a share of the screen's shorter side. Match your stimulus.",
+                |ui| ui.add(percent(DragValue::new(&mut region.size).range(0.01..=1.0))),
+            );
             field(
                 ui,
                 "Place",
