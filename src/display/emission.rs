@@ -60,6 +60,19 @@ impl Spectra {
         self.guns.iter().zip(intensities).fold(self.ambient.clone(), |sum, (gun, share)| sum.plus(share, gun))
     }
 
+    /// The XYZ of each gun at full drive, as columns.
+    pub fn primaries(&self) -> Matrix3<f64> {
+        xyz_columns(&self.guns)
+    }
+
+    /// The gun intensities whose [`mix`](Self::mix) has this XYZ, if the guns span colour space.
+    pub fn intensities(&self, light: Xyz) -> Option<[f64; 3]> {
+        Some(
+            (self.primaries().try_inverse()? * (Vector3::from(light.0) - Vector3::from(Xyz::of(&self.ambient).0)))
+                .into(),
+        )
+    }
+
     pub fn luminances(&self) -> Luminances {
         Luminances::of_guns(self.guns.each_ref().map(Spectrum::luminance), self.ambient.luminance())
     }
@@ -115,8 +128,12 @@ impl Phosphors {
     /// Their cone excitations are those of the matrix BᵀM·(XYZᵀM)⁻¹, which for like phosphors is
     /// nearly exact.
     pub fn matching_colours(&self, guns: [Xyz; 3], ambient: Xyz) -> Option<Spectra> {
-        let inverse = Matrix3::from(self.guns.each_ref().map(|gun| Xyz::of(gun).0)).try_inverse()?;
+        let inverse = xyz_columns(&self.guns).try_inverse()?;
         let metamer = |xyz: Xyz| self.mix((inverse * Vector3::from(xyz.0)).into());
         Some(self.lend(true, guns.map(metamer), metamer(ambient)))
     }
+}
+
+fn xyz_columns(guns: &[Spectrum; 3]) -> Matrix3<f64> {
+    Matrix3::from(guns.each_ref().map(|gun| Xyz::of(gun).0))
 }

@@ -4,11 +4,11 @@
 
 use std::array::from_fn;
 
-use nalgebra::{Matrix3, Vector3};
+use nalgebra::Vector3;
 
 use super::delivery::Goal;
 use super::{Palette, Stimulus};
-use crate::colour::{Contrast, Xyz};
+use crate::colour::Contrast;
 use crate::display::{Fill, Levels, Light};
 
 /// How often the stimulus is read in each round, between readings of the background.
@@ -120,12 +120,7 @@ impl<'a> Verification<'a> {
         let [l, m, s] = match light {
             Light::Spectrum(spectrum) => cones(spectrum),
             // A colorimeter's XYZ is split into the profile's own guns.
-            Light::Tristimulus(xyz) => {
-                let spectra = self.palette.spectra();
-                let guns = Matrix3::from(spectra.guns.each_ref().map(|gun| Xyz::of(gun).0)).try_inverse()?;
-                let intensities = guns * (Vector3::from(xyz.0) - Vector3::from(Xyz::of(&spectra.ambient).0));
-                self.palette.matrix().excitation(intensities.into()).0
-            }
+            Light::Tristimulus(xyz) => self.palette.matrix().excitation(self.palette.spectra().intensities(*xyz)?).0,
             Light::Luminance(_) | Light::BelowRange => [f64::NAN; 3],
         };
         light.luminance().filter(|luminance| *luminance > 0.0).map(|luminance| [l, m, s, luminance])

@@ -17,7 +17,7 @@ const HEADER_BYTES: usize = 128;
 
 pub fn write(profile: &Profile) -> Result<Vec<u8>, ModelError> {
     let spectra = profile.model.spectra()?;
-    let guns = Matrix3::from(spectra.guns.each_ref().map(|gun| Xyz::of(gun).0));
+    let guns = spectra.primaries();
     // The format has no ambient, so it goes in as a floor under each gun's curve.
     let floors = (guns.try_inverse().ok_or(ModelError::Singular)? * Vector3::from(Xyz::of(&spectra.ambient).0))
         .map(|floor| floor.max(0.0));

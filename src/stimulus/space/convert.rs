@@ -2,8 +2,6 @@
 
 use std::array::from_fn;
 
-use nalgebra::{Matrix3, Vector3};
-
 use super::{Space, SpaceError, psychopy};
 use crate::colour::{Contrast, Excitation, Isoluminance, LUMENS_PER_WATT, Observer, Weights, Xyz};
 use crate::display::{Depth, Gun, Model, ModelError};
@@ -103,8 +101,6 @@ fn xyy_intensities([x, y, luminance]: [f64; 3], palette: &Palette) -> Result<[f6
     if x < 0.0 || y <= 0.0 || x + y > 1.0 {
         return Err(SpaceError::NotXy.into());
     }
-    let spectra = palette.spectra();
-    let guns = Matrix3::from(spectra.guns.each_ref().map(|gun| Xyz::of(gun).0));
-    let wanted = Vector3::new(x, y, 1.0 - x - y) * (luminance / y) - Vector3::from(Xyz::of(&spectra.ambient).0);
-    Ok((guns.try_inverse().ok_or(ModelError::Singular)? * wanted).into())
+    let wanted = Xyz([x, y, 1.0 - x - y].map(|part| part * (luminance / y)));
+    Ok(palette.spectra().intensities(wanted).ok_or(ModelError::Singular)?)
 }
