@@ -24,6 +24,8 @@ pub struct Answer {
 
 impl Answer {
     pub const FIELDS: &str = "luminance, XYZ, wavelengths and radiance, or below_range";
+    /// As JSON spells them.
+    pub const KEYS: [&str; 6] = ["luminance", "XYZ", "xyz", "wavelengths", "radiance", "below_range"];
     /// In cd/m²: from a dark reading's noise to far above any display.
     const POSSIBLE: std::ops::RangeInclusive<f64> = -1.0..=1e7;
 

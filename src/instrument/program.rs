@@ -60,7 +60,7 @@ impl Program {
             self.next_answer()?;
         }
         // From here on it would be a patch behind.
-        if self.line.take_pending()?.lines().any(is_answer) {
+        if self.line.take_pending()?.lines().any(is_meant_as_answer) {
             return Err(Fault::Unsuitable("it answered without being asked; print one line for each MEASURE".into()));
         }
         self.line.send("MEASURE")?;
@@ -76,14 +76,14 @@ impl Program {
         for _ in 0..MOST_STRAYS {
             match self.line.read_line(if stray.is_some() { AFTER_STRAY } else { EXPOSURE }) {
                 // It may be the answer or come before it, so asking again could leave the program a patch behind.
-                Ok(line) if is_answer(&line) && !names_a_field(&line) => {
+                Ok(line) if is_meant_as_answer(&line) && !names_a_field(&line) => {
                     let (line, fields) = (Fault::quote(&line), Answer::FIELDS);
                     return Err(Fault::Unsuitable(format!(
                         "its line {line:?} is no answer, which must be an object in JSON with {fields}. \
                          Print anything else to standard error"
                     )));
                 }
-                Ok(line) if is_answer(&line) => {
+                Ok(line) if is_meant_as_answer(&line) => {
                     self.is_owed = false;
                     return Ok(line);
                 }
@@ -103,14 +103,14 @@ impl Program {
 }
 
 /// Whether a line was meant as an answer, even as one of the wrong form.
-fn is_answer(line: &str) -> bool {
+fn is_meant_as_answer(line: &str) -> bool {
     let line = without_mark(line);
     line.starts_with('{') || serde_json::from_str::<Value>(line).is_ok()
 }
 
 fn names_a_field(line: &str) -> bool {
-    let fields = ["luminance", "XYZ", "xyz", "wavelengths", "radiance", "below_range", "error"];
-    without_mark(line).starts_with('{') && fields.iter().any(|field| line.contains(&format!("\"{field}\"")))
+    let mut keys = Answer::KEYS.into_iter().chain(["error"]);
+    without_mark(line).starts_with('{') && keys.any(|key| line.contains(&format!("\"{key}\"")))
 }
 
 /// PowerShell may begin its output with a byte order mark.

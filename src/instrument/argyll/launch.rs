@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::dialogue::{NAME, Spotread};
-use super::words::{self, Listed};
+use super::words::{self, Listed, Refusal};
 use crate::cancel::Cancel;
 use crate::instrument::process::{Process, tie_to_us};
 use crate::instrument::reply::lockable_rate;
@@ -45,27 +45,26 @@ impl ArgyllOptions {
         // Only by its refusal does it tell that a meter has no spectra. `-H` is the finest that it has.
         let mut spectral_flags: &[&str] = &["-s", "-H"];
         let mut spotread = match start(spectral_flags, true) {
-            Err(error) if error.to_string().contains("Need spectral information") => {
+            Err(error) if Refusal::Spectra.is_in(&error) => {
                 spectral_flags = &[];
                 start(spectral_flags, true)?
             }
             started => started?,
         };
+        let has_no_display_types = Refusal::DisplayType.is_in(&spotread.greeting);
         // `-v` gives the serial number, but makes ArgyllCMS 2.3 ignore `-Yr` and `-Yn` even where the meter has them.
-        if spotread.greeting.contains("Requested refresh mode override") {
-            let introduction = (spotread.identity.clone(), spotread.greeting.clone());
+        if Refusal::Sync.is_in(&spotread.greeting) {
+            let identity = spotread.identity.clone();
             drop(spotread);
             spotread = match start(spectral_flags, false) {
                 // This meter really has no sync to choose.
-                Err(error) if error.to_string().contains("Setting instrument mode failed") => {
-                    start(spectral_flags, true)?
-                }
+                Err(error) if Refusal::Mode.is_in(&error) => start(spectral_flags, true)?,
                 started => started?,
             };
-            (spotread.identity, spotread.greeting) = introduction;
+            spotread.identity = identity;
         }
         let is_colorimeter = spectral_flags.is_empty();
-        if spotread.greeting.contains("Display/calibration type ignored") {
+        if has_no_display_types {
             spotread.identity.caveats.push("this meter has no display types, so the one given was not used".into());
         } else if is_colorimeter && !self.knows_display() {
             let caveat = "the colorimeter was given no display type or correction, so its colours may be off";

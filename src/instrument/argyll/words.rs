@@ -112,6 +112,30 @@ pub fn refresh_rate(output: &str) -> Option<f64> {
     number(after(output, "Refresh rate =")?.strip_suffix("Hz")?).ok().filter(|rate| *rate > 0.0)
 }
 
+/// Something that it was started with, and says that it will not do.
+#[derive(Clone, Copy)]
+pub enum Refusal {
+    /// It ends, as the meter is a colorimeter.
+    Spectra,
+    /// It ends, as the meter cannot be set as asked.
+    Mode,
+    /// It goes on, and ignores `-Yr` or `-Yn`.
+    Sync,
+    /// It goes on, and ignores `-y`.
+    DisplayType,
+}
+
+impl Refusal {
+    pub fn is_in(self, said: &impl ToString) -> bool {
+        said.to_string().contains(match self {
+            Self::Spectra => "Need spectral information",
+            Self::Mode => "Setting instrument mode failed",
+            Self::Sync => "Requested refresh mode override",
+            Self::DisplayType => "Display/calibration type ignored",
+        })
+    }
+}
+
 /// From what it says on starting with `-v`. Each of its drivers has its own spelling.
 pub fn serial_number(greeting: &str) -> Option<String> {
     if greeting.contains(Identity::EMULATED) {
