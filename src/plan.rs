@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::display::{Depth, Fill, Gun, Levels, Patch, Purpose, Region};
+use crate::display::{Depth, Fill, Gun, Levels, Patch, Purpose, Region, scattered};
 use crate::profile::Setup;
 
 /// The built-in plans.
@@ -26,7 +26,7 @@ use crate::profile::Setup;
 pub enum PlanKind {
     /// The model and a first check, in 35 readings at most
     Quick,
-    /// Every check that needs no moving of the meter, in 90 readings at most
+    /// Every check that needs no moving of the meter, in 47 readings, or up to 120 if the display is not additive
     #[default]
     Standard,
     /// More of everything, and the screen's uniformity
@@ -54,8 +54,13 @@ pub struct Plan {
     pub warms_up: bool,
     /// The most readings to take after the warm-up, unless repeats prove some of them spoilt.
     pub budget: usize,
+    /// If the display breaks the model, the run may go on by itself until it has this many readings.
+    pub goes_on_to: usize,
     pub steps: Vec<Step>,
 }
+
+/// A gun alone at this level has about a fifth of its light, which shows any change of its colour.
+const DIM: f64 = 128.0;
 
 /// How much of each kind of patch a plan has.
 struct Recipe {
@@ -68,7 +73,8 @@ struct Recipe {
     spare: usize,
 }
 
-const STANDARD: Recipe = Recipe {
+/// The standard plan of a meter that cannot split a mixture into its guns.
+const FOR_PHOTOMETER: Recipe = Recipe {
     levels_per_gun: 17,
     mixed_levels: &[0.0, 255.0],
     surrounds: &[Levels::BLACK, Levels::WHITE],
@@ -97,8 +103,66 @@ const THOROUGH: Recipe = Recipe {
 impl Plan {
     /// Far more than a day's readings.
     const MAX_STEPS: usize = 5000;
+    const STANDARD_GOES_ON_TO: usize = 120;
+    const THOROUGH_GOES_ON_TO: usize = 300;
 
+    /// For a meter that gives colour.
     pub fn new(kind: PlanKind, setup: &Setup) -> Self {
+        if kind == PlanKind::Standard { Self::of_mixtures(setup) } else { Self::of_ramps(kind, setup) }
+    }
+
+    /// Whether its curves rest on mixtures, which a photometer cannot split into their guns.
+    pub fn needs_colour(&self) -> bool {
+        const FEWEST_LEVELS: usize = 4;
+        const MANY_MIXTURES: usize = 8;
+        let count = |is_counted: &dyn Fn(&Step) -> bool| self.steps.iter().filter(|step| is_counted(step)).count();
+        let alone = |gun| count(&|step| step.purpose == Purpose::Ramp && step.patch.levels.lone_gun() == Some(gun));
+        count(&|step| step.purpose == Purpose::Mixture) >= MANY_MIXTURES
+            && Gun::ALL.into_iter().any(|gun| alone(gun) < FEWEST_LEVELS)
+    }
+
+    /// The plan itself, or if it needs colour, the standard one for a photometer. Their first two steps are the same.
+    #[must_use]
+    pub fn for_photometer(self) -> Self {
+        if !self.needs_colour() {
+            return self;
+        }
+        let Patch { surround: background, region, .. } = self.home();
+        let own = Self::of_ramps(PlanKind::Standard, &Setup { background, region, ..Setup::default() });
+        Self { name: self.name, warms_up: self.warms_up, ..own }
+    }
+
+    /// Each gun goes through a ramp in an order of its own, so that every reading serves three curves and tests their
+    /// independence.
+    fn of_mixtures(setup: &Setup) -> Self {
+        const REFERENCES: usize = 5;
+        const HELD_OUT: usize = 4;
+        let step = |purpose, levels| Step { purpose, patch: setup.patch(levels) };
+        let focus = setup.focus();
+        let mut mixtures = mixtures_around(focus);
+        let distance = |levels: &Levels| (0..3).map(|gun| (levels.0[gun] - focus.0[gun]).powi(2)).sum::<f64>();
+        mixtures.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let purpose = |rank: usize| if rank < HELD_OUT { Purpose::HeldOut } else { Purpose::Mixture };
+        let mut body =
+            Vec::from_iter(mixtures.into_iter().enumerate().map(|(rank, levels)| step(purpose(rank), levels)));
+        for gun in Gun::ALL {
+            body.push(step(Purpose::Ramp, Levels::only(gun, DIM)));
+        }
+        body.extend(surrounds_and_patterns(setup, FOR_PHOTOMETER.surrounds));
+        let first = vec![step(Purpose::Ramp, Levels::BLACK), step(Purpose::Mixture, Levels::WHITE)];
+        let mut steps = [first, interleave(body, step(Purpose::Reference, focus), REFERENCES)].concat();
+        // No mixture can be split without these, so they follow the first reference.
+        steps.splice(3..3, Gun::ALL.map(|gun| step(Purpose::Ramp, Levels::only(gun, Levels::MAX))));
+        Self {
+            name: PlanKind::Standard.name().into(),
+            warms_up: true,
+            budget: steps.len() + 1,
+            goes_on_to: Self::STANDARD_GOES_ON_TO,
+            steps,
+        }
+    }
+
+    fn of_ramps(kind: PlanKind, setup: &Setup) -> Self {
         let step = |purpose, levels| Step { purpose, patch: setup.patch(levels) };
         let (black, name) = (step(Purpose::Ramp, Levels::BLACK), kind.name().into());
         let ramp =
@@ -107,10 +171,10 @@ impl Plan {
             let levels = |gun: Gun| levels_around(setup.focus().0[gun.index()], 10, 0.0);
             let ramps = Gun::ALL.into_iter().flat_map(|gun| ramp(gun, levels(gun))).collect();
             let steps = [vec![black], interleave(ramps, step(Purpose::Reference, Levels::WHITE), 3)].concat();
-            return Self { name, warms_up: false, budget: 35, steps };
+            return Self { name, warms_up: false, budget: 35, goes_on_to: 0, steps };
         }
 
-        let recipe = if kind == PlanKind::Standard { STANDARD } else { THOROUGH };
+        let recipe = if kind == PlanKind::Standard { FOR_PHOTOMETER } else { THOROUGH };
         let (focus, white) = (setup.focus(), step(Purpose::Mixture, Levels::WHITE));
         let varied = |purpose, change: &dyn Fn(Patch) -> Patch| Step { purpose, patch: change(setup.patch(focus)) };
         let mut body = vec![black, white];
@@ -122,14 +186,8 @@ impl Plan {
             let at_full = below_full.map(|&level| Levels::WHITE.with(gun, level));
             body.extend(at_half.chain(at_full).map(|levels| step(Purpose::Mixture, levels)));
         }
-        body.extend(
-            recipe.surrounds.iter().map(|&surround| varied(Purpose::Surround, &|patch| Patch { surround, ..patch })),
-        );
-        let fills = [Fill::Rows, Fill::Columns, Fill::Checkerboard, Fill::Dots];
-        body.extend(
-            fills.map(|fill| varied(Purpose::Pattern, &|patch| Patch { levels: Levels::WHITE, fill, ..patch })),
-        );
-        body.extend((1..=recipe.held_out).map(|count| step(Purpose::HeldOut, scattered(focus, count))));
+        body.extend(surrounds_and_patterns(setup, recipe.surrounds));
+        body.extend((1..=recipe.held_out).map(|count| step(Purpose::HeldOut, near(focus, count))));
         let mut steps =
             [vec![black, white], interleave(body, step(Purpose::Reference, focus), recipe.references)].concat();
 
@@ -141,7 +199,8 @@ impl Plan {
             };
             steps.extend(places.map(at));
         }
-        Self { name, warms_up: true, budget: steps.len() + recipe.spare, steps }
+        let goes_on_to = if kind == PlanKind::Standard { Self::STANDARD_GOES_ON_TO } else { Self::THOROUGH_GOES_ON_TO };
+        Self { name, warms_up: true, budget: steps.len() + recipe.spare, goes_on_to, steps }
     }
 
     /// The patch that the plan was made for: its place, and its background in it and around it. It must have no flaw.
@@ -162,7 +221,7 @@ impl Plan {
     /// Why it could not end in a profile, if it could not.
     pub(crate) fn flaw(&self) -> Option<String> {
         let [black, white, ..] = self.steps[..] else { return Some("it has too few steps".into()) };
-        if self.steps.len() > Self::MAX_STEPS {
+        if self.steps.len().max(self.goes_on_to) > Self::MAX_STEPS {
             return Some(format!("it has more than {} steps", Self::MAX_STEPS));
         }
         if (black.purpose, black.patch.levels, white.patch.levels) != (Purpose::Ramp, Levels::BLACK, Levels::WHITE) {
@@ -189,6 +248,7 @@ impl Plan {
                     "must repeat the one Reference, with every gun on"
                 }
                 _ if matches!(patch.fill, Fill::Dither(_)) => "is dithered",
+                Purpose::Verification => "is a Verification, which only verify takes",
                 Purpose::WarmUp => "is WarmUp, which warms_up asks for",
                 _ => continue,
             };
@@ -207,6 +267,46 @@ impl Plan {
             .find(is_short)
             .map(|gun| format!("the {gun} gun needs a Ramp at 255 and at least one below"))
     }
+}
+
+/// The patches that test whether a pixel's light depends on others.
+fn surrounds_and_patterns(setup: &Setup, surrounds: &[Levels]) -> Vec<Step> {
+    let (grey, white) = (setup.patch(setup.focus()), setup.patch(Levels::WHITE));
+    let surrounds =
+        surrounds.iter().map(|&surround| Step { purpose: Purpose::Surround, patch: Patch { surround, ..grey } });
+    let fills = [Fill::Rows, Fill::Columns, Fill::Checkerboard, Fill::Dots];
+    surrounds.chain(fills.map(|fill| Step { purpose: Purpose::Pattern, patch: Patch { fill, ..white } })).collect()
+}
+
+/// Mixtures in which each gun has every level of its ramp once.
+fn mixtures_around(focus: Levels) -> Vec<Levels> {
+    const COUNT: usize = 27;
+    /// Real curves need this many even steps.
+    const STEPS: u32 = 30;
+    /// Each gun also has a code beside the background's, which shows whether the steps are even.
+    const NEIGHBOURS: [f64; 3] = [-1.0, 1.0, -1.0];
+    /// The guns' lowest levels go together, since a bright gun's noise would hide a dim one.
+    const DARK: usize = 5;
+    let mut mixtures = vec![focus; COUNT];
+    for gun in 0..3 {
+        let own = focus.0[gun];
+        // White, the reference and the gun alone have a level each, and the lowest step has next to no light.
+        let mut ramp =
+            Vec::from_iter((2..STEPS).map(|step| (f64::from(step) * Levels::MAX / f64::from(STEPS)).round()));
+        ramp.retain(|&level| level != DIM);
+        ramp.sort_by(|a, b| (b - own).abs().total_cmp(&(a - own).abs()));
+        ramp.pop();
+        ramp.push(own + NEIGHBOURS[gun]);
+        ramp.sort_by(f64::total_cmp);
+        // The rest are taken in the order in which an even sequence of colours has them.
+        let mut order = Vec::from_iter(0..COUNT);
+        order[..DARK].sort_by_key(|mixture| (mixture + gun) % DARK);
+        order[DARK..].sort_by(|&a, &b| scattered(a)[gun].total_cmp(&scattered(b)[gun]));
+        for (mixture, level) in order.into_iter().zip(ramp) {
+            mixtures[mixture].0[gun] = level;
+        }
+    }
+    mixtures
 }
 
 /// The steps in shuffled order, with the reference first, last and evenly in between.
@@ -245,9 +345,9 @@ fn levels_around(background: f64, count: usize, crowding: f64) -> Vec<f64> {
 }
 
 /// The `count`th of a sequence of colours that fills the space around `focus` evenly.
-fn scattered(focus: Levels, count: usize) -> Levels {
-    /// Irrational steps, which never repeat a colour.
-    const STEPS: [f64; 3] = [0.819_172_513, 0.671_043_607, 0.549_700_478];
-    let offset = |gun: usize| ((0.5 + STEPS[gun] * count as f64).fract() - 0.5) * 110.0;
-    Levels(std::array::from_fn(|gun| (focus.0[gun] + offset(gun)).clamp(20.0, Levels::MAX).round()))
+fn near(focus: Levels, count: usize) -> Levels {
+    /// In levels.
+    const REACH: f64 = 55.0;
+    let offsets = scattered(count);
+    Levels(std::array::from_fn(|gun| (focus.0[gun] + REACH * offsets[gun]).clamp(20.0, Levels::MAX).round()))
 }

@@ -2,18 +2,21 @@
 
 use std::array::from_fn;
 
-use isocone::colour::Spectrum;
+use isocone::colour::{Observer, Spectrum};
 use isocone::display::gamma::Curve;
-use isocone::display::{Depth, Gun, Levels, Model, Phosphors, Spectra};
+use isocone::display::{Depth, Gun, Levels, Model, Phosphors, Purpose, Reading, Spectra};
 use isocone::files::Destination;
 use isocone::profile::{Profile, Setup};
-use isocone::session::{Control, Job, Plan, PlanKind};
+use isocone::session::{Control, Job, Plan, PlanKind, Rig};
 use isocone::sim::{Bench, Cathode, Crt};
-use nalgebra::{DMatrix, DVector};
+use nalgebra::{DMatrix, DVector, Vector3};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::Outcome;
+
+/// Psychtoolbox's default, for each gun.
+const LEVELS: usize = 30;
 
 /// A sound, warm CRT, unlike those of other seeds.
 pub fn sound(seed: u64) -> Crt {
@@ -29,6 +32,7 @@ pub fn sound(seed: u64) -> Crt {
             mislanding: within(0.0, 0.001),
             shift_nm: 0.0,
         }),
+        measured_curves: None,
         room_light: within(0.02, 1.5),
         flare: within(0.0, 0.003),
         supply_sag: within(0.0, 0.004),
@@ -45,6 +49,10 @@ pub fn sound(seed: u64) -> Crt {
 
 /// Calibrates through the real runner, with its default warm-up.
 pub fn calibrate(bench: &Bench, plan: PlanKind) -> Outcome<Profile> {
+    calibrate_with(bench.rig(), plan)
+}
+
+pub fn calibrate_with(mut rig: Rig, plan: PlanKind) -> Outcome<Profile> {
     let (folder, setup) = (tempfile::tempdir()?, Setup::default());
     let output = Destination { path: folder.path().join("p.ron"), replace: false };
     let job = Job {
@@ -55,7 +63,7 @@ pub fn calibrate(bench: &Bench, plan: PlanKind) -> Outcome<Profile> {
         output,
         resume: false,
     };
-    Ok(job.prepare()?.run(&mut bench.rig(), &Control::default(), &mut |_| {})?)
+    Ok(job.prepare()?.run(&mut rig, &Control::default(), &mut |_| {})?)
 }
 
 /// The true light of a patch, now.
@@ -64,9 +72,42 @@ pub fn truth(bench: &Bench, levels: Levels) -> Spectrum {
     room.crt.light(&Setup::default().patch(levels), room.seconds)
 }
 
+pub fn readings_after_warm_up(profile: &Profile) -> impl Iterator<Item = &Reading> {
+    profile.readings.iter().filter(|reading| reading.purpose != Purpose::WarmUp)
+}
+
+pub fn share(flags: &[bool]) -> f64 {
+    100.0 * flags.iter().filter(|&&flag| flag).count() as f64 / flags.len() as f64
+}
+
+/// Each gun's light at every fifth code, as the cones see it: the model's less the truth, as a share of its range.
+pub fn gun_errors(model: &Model, bench: &Bench) -> Vec<(Gun, f64, f64)> {
+    let cones = |light: Spectrum| Vector3::from(Observer::default().excitation(&light).0);
+    let mut errors = Vec::new();
+    for gun in Gun::ALL {
+        let real = |level| cones(truth(bench, Levels::only(gun, level)));
+        let range = real(255.0) - real(0.0);
+        for level in (5..=255).step_by(5).map(f64::from) {
+            let modelled = model.light(Levels::only(gun, level)).map_or(Vector3::repeat(f64::NAN), cones);
+            errors.push((gun, level, (modelled - real(level)).dot(&range) / range.norm_squared()));
+        }
+    }
+    errors
+}
+
+pub fn mean_square(model: &Model, bench: &Bench) -> f64 {
+    let errors = gun_errors(model, bench);
+    errors.iter().map(|(.., error)| error * error).sum::<f64>() / errors.len() as f64
+}
+
+/// What Psychtoolbox's default shows: black twice, and for each gun black and 30 levels, twice.
+pub fn psychtoolbox_patches() -> impl Iterator<Item = Levels> {
+    let ramp = |gun| (0..=LEVELS).map(move |step| Levels::only(gun, step as f64 / LEVELS as f64 * 255.0));
+    Gun::ALL.into_iter().flat_map(ramp).chain([Levels::BLACK]).flat_map(|levels| [levels; 2])
+}
+
 /// Psychtoolbox's default, restated: 30 levels a gun, twice, between dark readings, and a cubic spline.
 pub fn psychtoolbox(bench: &Bench) -> Outcome<Model> {
-    const LEVELS: usize = 30;
     let twice = |levels: Levels| {
         bench.room().patch = Setup::default().patch(levels);
         bench.look().plus(1.0, &bench.look()).scaled(0.5)

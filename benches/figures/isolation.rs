@@ -106,7 +106,9 @@ enum Refining {
 /// Refines 12% L on a sagging CRT.
 fn refine(seed: u64, delivery: Delivery) -> Outcome<Refining> {
     let bench = Bench::new(Crt { supply_sag: 0.15, ..sound(seed) }, seed);
-    let profile = calibrate(&bench, PlanKind::Standard)?;
+    // Refining is for a model that knows nothing of the sag.
+    let mut profile = calibrate(&bench, PlanKind::Standard)?;
+    profile.model.mixing = None;
     let (palette, folder, asked) = (palette(&profile.model)?, tempfile::tempdir()?, Contrast([0.12, 0.0, 0.0]));
     let stimulus = match palette.isolate_by(asked, delivery) {
         Err(StimulusError::OutOfGamut { .. }) => return Ok(Refining::OutOfGamut),

@@ -12,10 +12,13 @@ mod displays;
 mod gamma;
 mod import;
 mod isolation;
+mod mixed;
 mod motion;
 mod needs;
+mod non_additive;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod overhead;
+mod real_curves;
 #[cfg(target_os = "linux")]
 mod render;
 #[cfg(target_os = "linux")]
@@ -64,6 +67,10 @@ const BENCHMARKS: &[Benchmark] = &[
         needs: &[Need::RealDisplays, Need::Python("numpy, scipy, psychopy.monitors")],
     },
     Benchmark { name: "calibration", run: calibration::run, needs: &[] },
+    Benchmark { name: "curves", run: real_curves::run, needs: &[Need::RealDisplays] },
+    Benchmark { name: "model-simulated", run: non_additive::accuracy, needs: &[] },
+    Benchmark { name: "model-real", run: mixed::run, needs: &[Need::RealDisplays] },
+    Benchmark { name: "model-speed", run: non_additive::speed, needs: &[] },
     Benchmark { name: "import", run: import::run, needs: &[Need::RealDisplays, Need::Python("scipy")] },
     Benchmark { name: "daily", run: daily::run, needs: &[] },
     #[cfg(target_os = "linux")]

@@ -14,6 +14,7 @@ use crate::exchange::table::{ConeUnits, DecimalMark};
 use crate::instrument::Unit;
 use crate::screen::TableChoice;
 use crate::session::PlanKind;
+use crate::sim::Simulated;
 use crate::stimulus::{Form, Space};
 
 macro_rules! choices {
@@ -40,6 +41,7 @@ choices!(
     MotionModel,
     Packing,
     PlanKind,
+    Simulated,
     Space,
     Standard,
     TableChoice,

@@ -122,7 +122,11 @@ pub struct Saving {
 
 impl Saving {
     fn destination(&self) -> Option<Destination> {
-        self.output.clone().map(|path| Destination { path, replace: self.force })
+        self.output.clone().map(|path| self.to(path))
+    }
+
+    pub fn to(&self, path: PathBuf) -> Destination {
+        Destination { path, replace: self.force }
     }
 
     /// Fails now if saving would fail later.

@@ -13,14 +13,18 @@ use crate::instrument::Unit;
 use crate::instrument::manual::Keypad;
 use crate::screen::TableChoice;
 use crate::session::{Control, Event, Rig};
+use crate::sim::Simulated;
 use crate::view::number::{span, steadying};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Meter")]
 pub struct MeterOptions {
-    /// The meter, such as pr670; argyll or program for any other; or sim for the simulated CRT
+    /// The meter, such as pr670; argyll or program for any other; or sim for a simulated display
     #[arg(long, value_name = "NAME", required = true)]
     instrument: Option<Instrument>,
+    /// For sim: the display to simulate [default: the profile's, or crt]
+    #[arg(long, value_enum, value_name = "DISPLAY", ignore_case = true)]
+    simulate: Option<Simulated>,
     /// The meter's serial port, such as /dev/ttyUSB0 or COM3
     #[arg(long, value_name = "PATH")]
     port: Option<String>,
@@ -83,6 +87,7 @@ impl MeterOptions {
     pub fn equipment(&self) -> Equipment {
         Equipment {
             instrument: self.instrument.unwrap_or(Instrument::Absent),
+            simulated: self.simulate,
             program: self.program.clone(),
             display_type: self.display_type.clone(),
             correction: self.correction.clone(),
@@ -177,5 +182,6 @@ fn narrate() -> impl FnMut(Event) {
         }
         Event::Rejected { index, why } => note(format_args!("reading {} is left out: {why}", index + 1)),
         Event::Incident(incident) => note(incident),
+        Event::Replanned(change) => note(change),
     }
 }

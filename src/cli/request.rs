@@ -84,12 +84,15 @@ pub struct BackgroundRequest {
     /// The white of CIELAB, CIELUV and sRGB: display, background, D65, D50 or x,y,Y [default: display, and D65 for sRGB]
     #[arg(long, value_name = "NAME|x,y,Y")]
     white: Option<White>,
+    /// The share of the screen that the stimulus covers, where the light depends on the whole frame [default: the patch's]
+    #[arg(long, value_name = "SHARE", value_parser = values::number(0.0..=1.0))]
+    area: Option<f64>,
 }
 
 impl BackgroundRequest {
     /// With the usual delivery.
     pub fn setting(&self) -> Setting {
-        Setting { background: self.colour.background(), white: self.white, ..Setting::default() }
+        Setting { background: self.colour.background(), white: self.white, area: self.area, ..Setting::default() }
     }
 }
 

@@ -36,7 +36,8 @@ pub fn run(options: &ProfileOptions, printer: Printer) -> Outcome {
 pub fn print(profile: &Profile, observer: &Observer, printer: Printer) -> Outcome {
     let model = &profile.model;
     let matrix = model.spectra().ok().map(|_| model.cone_matrix(observer)).transpose()?;
-    let mut tables = vec![view::conditions(profile), view::lights(profile), view::power_laws(model)];
+    let mut tables = vec![view::conditions(profile)];
+    tables.extend(view::overview(profile));
     tables.extend(matrix.iter().flat_map(|matrix| view::matrices(profile, matrix, observer)));
     tables.extend([crate::view::checks::summary(profile), view::left_out(&profile.readings)]);
     printer.print(&engine::show(profile, observer)?, || join(&tables))

@@ -20,6 +20,8 @@ pub enum Distortion {
     Gain([f64; 3]),
     /// The light of a half-lit pattern of single black and white pixels over the ideal, less 1.
     FineDetail(f64),
+    /// A code's intensity may lie this far off each gun's curve.
+    Offset([f64; 3]),
 }
 
 /// How hard the other two guns work, from 0 to 1.
@@ -35,6 +37,11 @@ impl Distortion {
         if let Self::FineDetail(share) = self {
             return modelled.scaled(*share);
         }
+        if let Self::Offset(offsets) = self {
+            // A gun that hardly moves cannot be far off.
+            let moved = from_fn(|gun| stimulus[gun] + offsets[gun].min((stimulus[gun] - background[gun]).abs()));
+            return Contrast(from_fn(|cone| contrast(moved, background).0[cone] - modelled.0[cone]));
+        }
         let real = contrast(self.apply(stimulus), self.apply(background));
         Contrast(from_fn(|cone| real.0[cone] - modelled.0[cone]))
     }
@@ -44,7 +51,7 @@ impl Distortion {
         from_fn(|gun| {
             let own = modelled[gun];
             match self {
-                Self::None | Self::FineDetail(_) => own,
+                Self::None | Self::FineDetail(_) | Self::Offset(_) => own,
                 Self::Interaction(share) => own * (1.0 + share * load_of_others(modelled, gun)),
                 Self::Leak(leaks) => {
                     // A gun at the intensity e has shifted by 1 − e of its whole change, and gives e of its light.

@@ -42,7 +42,7 @@ impl Gains {
 
 /// What the references say.
 #[derive(Clone, Debug)]
-pub(super) struct Drift {
+pub struct Drift {
     pub gains: Gains,
     /// The references' luminances, on the scale of the gains.
     pub luminances: Vec<f64>,

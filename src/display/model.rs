@@ -1,9 +1,12 @@
-//! The fitted display: light = M·e + ambient, with e from each gun's curve.
+//! The fitted display: light = M·e + ambient, with e from each gun's curve, plus any mixing.
 
 use std::array::from_fn;
 
+use nalgebra::{Matrix3, Vector3};
+
 use super::gamma::{Curve, GammaFit, PowerLaw};
-use super::{ConeMatrix, Depth, Emission, Gun, GunErrors, Levels, Luminances, ModelError, Spectra};
+use super::mixing::{Mixing, Warp};
+use super::{ConeMatrix, Depth, Emission, FrameLoad, Gun, GunErrors, Levels, Luminances, ModelError, Spectra};
 use crate::colour::{Observer, Spectrum, typical_crt_phosphors};
 
 /// How one gun's light follows its level.
@@ -23,11 +26,9 @@ pub struct GunModel {
 impl GunModel {
     /// A fitted curve in relative intensity, with the errors of that fit alone.
     pub fn of_fit(fit: &GammaFit) -> Self {
-        let GammaFit { power_law: PowerLaw { alpha, gamma, beta }, flat_until, saturated_from, black, range, .. } =
-            *fit;
-        let power_law = PowerLaw { alpha: alpha / range, gamma, beta: (beta - black) / range };
-        let errors = GunErrors { curve: fit.modes.clone(), ..GunErrors::default() };
-        Self { power_law, flat_until, saturated_from, curve: fit.curve.clone(), errors }
+        let GammaFit { power_law, flat_until, saturated_from, curve, modes, .. } = fit.in_relative_intensity();
+        let errors = GunErrors { curve: modes, ..GunErrors::default() };
+        Self { power_law, flat_until, saturated_from, curve, errors }
     }
 }
 
@@ -36,6 +37,10 @@ impl GunModel {
 pub struct Model {
     pub guns: [GunModel; 3],
     pub emission: Emission,
+    /// `None` where the guns simply add up.
+    pub mixing: Option<Mixing>,
+    /// `None` unless the light was found to depend on the whole frame, and that was measured.
+    pub frame_load: Option<FrameLoad>,
 }
 
 impl Model {
@@ -50,7 +55,12 @@ impl Model {
         };
         let guns = typical_crt_phosphors().clone();
         let dark = guns[0].scaled(0.0);
-        Self { guns: from_fn(|_| gun.clone()), emission: Spectra::measured(guns, dark).into() }
+        Self::additive(from_fn(|_| gun.clone()), Spectra::measured(guns, dark).into())
+    }
+
+    /// One whose guns simply add up.
+    pub fn additive(guns: [GunModel; 3], emission: Emission) -> Self {
+        Self { guns, emission, mixing: None, frame_load: None }
     }
 
     pub fn curve(&self, gun: Gun) -> &Curve {
@@ -87,6 +97,7 @@ impl Model {
         }
     }
 
+    /// Of each gun alone, and of their sum.
     pub fn luminances(&self) -> Luminances {
         match &self.emission {
             Emission::Spectra(spectra) => spectra.luminances(),
@@ -96,15 +107,36 @@ impl Model {
 
     /// In cd/m². Where only greys were measured, only greys are known.
     pub fn luminance(&self, levels: Levels) -> Option<f64> {
-        self.luminances().at(levels, self.intensities(levels))
+        self.luminances().at(levels, self.amounts(self.intensities(levels)))
+    }
+
+    /// How much of each gun's light there is at some intensities. That decides X, Y and Z.
+    pub fn amounts(&self, intensities: [f64; 3]) -> [f64; 3] {
+        self.mixing.as_ref().map_or(intensities, |mixing| mixing.of_guns(intensities))
     }
 
     /// The light at the given levels.
     pub fn light(&self, levels: Levels) -> Result<Spectrum, ModelError> {
-        Ok(self.spectra()?.mix(self.intensities(levels)))
+        Ok(self.light_of(self.spectra()?, self.intensities(levels)))
     }
 
-    /// H = BᵀM for an observer, where the columns of B are its cone fundamentals and those of M the guns' spectra.
+    /// The light at some intensities, given the model's own `spectra`.
+    pub(crate) fn light_of(&self, spectra: &Spectra, intensities: [f64; 3]) -> Spectrum {
+        let Some(mixing) = &self.mixing else { return spectra.mix(intensities) };
+        let lights = spectra.guns.iter().chain(&mixing.emitters);
+        let amounts = mixing.amounts(intensities.map(|intensity| intensity.clamp(0.0, 1.0)));
+        lights.zip(amounts).fold(spectra.ambient.clone(), |sum, (light, amount)| sum.plus(amount, light))
+    }
+
+    /// The mixing as an observer's cones see it. `matrix` is that observer's H.
+    pub fn warp(&self, observer: &Observer, matrix: &ConeMatrix) -> Warp {
+        let Some(mixing) = &self.mixing else { return Warp::default() };
+        let inverse = Matrix3::from(matrix.inverse_rows()).transpose();
+        let equivalent = |emitter| (inverse * Vector3::from(observer.excitation(emitter).0)).into();
+        Warp::new(mixing, &Vec::from_iter(mixing.emitters.iter().map(equivalent)))
+    }
+
+    /// The additive part, H = BᵀM, for an observer, where the columns of B are its cone fundamentals and those of M the guns' spectra.
     pub fn cone_matrix(&self, observer: &Observer) -> Result<ConeMatrix, ModelError> {
         let Spectra { guns, ambient, .. } = self.spectra()?;
         let columns = guns.each_ref().map(|gun| observer.excitation(gun).0);

@@ -63,12 +63,14 @@ pub enum Purpose {
     Uniformity,
     /// Before the plan, to see whether the light is steady.
     WarmUp,
+    /// A stimulus or its background, read after the run to refine the model.
+    Verification,
 }
 
 impl Purpose {
-    /// Whether such a patch is uniform, in the user's place, on their background, and so one that the model describes.
+    /// Whether such a patch is of one colour, in the user's place, on their background, and so one that the model describes.
     pub fn is_plain(self) -> bool {
-        matches!(self, Self::Ramp | Self::Mixture | Self::Reference | Self::HeldOut)
+        matches!(self, Self::Ramp | Self::Mixture | Self::Reference | Self::HeldOut | Self::Verification)
     }
 }
 

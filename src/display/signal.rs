@@ -7,7 +7,7 @@ use nalgebra::{Matrix3, Vector3};
 use super::{Gun, Levels, Light, Patch, Purpose, Reading};
 
 /// CIE XYZ. A photometer's reading has Y alone.
-pub(super) type Signal = Vector3<f64>;
+pub type Signal = Vector3<f64>;
 
 pub(super) fn signal(light: &Light) -> Option<Signal> {
     match light.xyz() {
@@ -18,7 +18,7 @@ pub(super) fn signal(light: &Light) -> Option<Signal> {
 
 /// A reading that is kept, within the meter's range, and from after the warm-up.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Point {
+pub struct Point {
     /// Its place among all the readings.
     pub index: usize,
     pub purpose: Purpose,
@@ -57,6 +57,16 @@ impl Point {
 
     pub fn is_black(&self) -> bool {
         self.purpose == Purpose::Ramp && self.levels() == Levels::BLACK
+    }
+
+    /// Whether the model describes it, and several guns are on.
+    pub fn is_mixture(&self) -> bool {
+        self.purpose.is_plain() && self.levels().0.iter().filter(|&&level| level > 0.0).count() > 1
+    }
+
+    /// Whether each gun is off or at full drive.
+    pub fn is_corner(&self) -> bool {
+        self.levels().0.iter().all(|&level| level == 0.0 || level == Levels::MAX)
     }
 
     pub fn is_ramp_of(&self, gun: Gun) -> bool {
@@ -111,7 +121,7 @@ pub(super) fn by_patch<'a>(points: impl Iterator<Item = &'a Point>) -> Vec<Patch
 
 /// The signals of black and of each gun at full drive.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Basis {
+pub struct Basis {
     pub ambient: Signal,
     /// Less the ambient.
     pub guns: [Signal; 3],

@@ -3,6 +3,8 @@
 //! Suspicion never rejects a reading, since the display may really be odd. Only repeats do.
 //! The constants are isocone's own choices.
 
+use super::extension::{self, Extension};
+use super::joint::{Joint, Row};
 use super::ramps::Ramps;
 use super::repeats::{TOLERANCE, comparable, tolerance};
 use super::signal::Point;
@@ -29,28 +31,71 @@ struct Miss {
     tolerances: f64,
 }
 
-/// The readings that deserve a repeat, the most doubtful first.
-pub fn suspects(readings: &[Reading]) -> Vec<Suspect> {
-    let mut found: Vec<Suspect> =
-        breaking_order(readings).into_iter().map(|index| Suspect { index, is_gross: true }).collect();
-    let Ok(ramps) = Ramps::fit(readings) else { return found };
-    if let Some(witness) = dips::witness(&ramps) {
+/// What a run should still do, by its readings so far.
+#[derive(Default)]
+pub struct Review {
+    /// The readings that deserve a repeat, the most doubtful first.
+    pub suspects: Vec<Suspect>,
+    joint: Option<Joint>,
+}
+
+impl Review {
+    pub fn of(readings: &[Reading]) -> Self {
+        let mut suspects =
+            Vec::from_iter(breaking_order(readings).into_iter().map(|index| Suspect { index, is_gross: true }));
+        let joint = Joint::suits(readings).then(|| Joint::fit(readings, None).ok()).flatten();
+        let described = joint.as_ref().map(|joint| (joint, joint.description().0));
+        match described.filter(|(_, ramps)| !ramps.has_whole_ramps()) {
+            Some((joint, ramps)) => suspects.extend(of_joint(joint, &ramps)),
+            None => suspects.extend(Ramps::fit(readings).iter().flat_map(of_ramps)),
+        }
+        Self { suspects, joint }
+    }
+
+    /// The further patches that a display which breaks the model calls for. `readings` are those that were reviewed.
+    pub fn extension(&self, readings: &[Reading]) -> Option<Extension> {
+        extension::wanted(self.joint.as_ref()?, readings)
+    }
+}
+
+/// Where mixtures carry the curves, each reading is held against the fit to all the others.
+fn of_joint(joint: &Joint, ramps: &Ramps) -> Vec<Suspect> {
+    /// The fit's own error is allowed for up to this many SDs, and the meter's noise up to this many.
+    const FIT_SDS: f64 = 2.0;
+    const NOISE_SDS: f64 = 4.0;
+    let white = ramps.predict(Levels::WHITE).y;
+    let slack = (NOISE_SDS * joint.reference_noise() / TOLERANCE).max(1.0);
+    let miss = |Row { point, left_out, left_out_sd }| Miss {
+        index: point.index,
+        tolerances: (left_out.norm() - FIT_SDS * left_out_sd) / (slack * tolerance(point.signal, white)),
+    };
+    let of_checks = ramps.points.iter().filter(|point| matches!(point.purpose, Purpose::Surround | Purpose::Pattern));
+    most_doubtful_first(joint.rows().map(miss).chain(of_checks.map(|point| off_model(point, ramps, white))).collect())
+}
+
+fn most_doubtful_first(mut misses: Vec<Miss>) -> Vec<Suspect> {
+    misses.retain(|miss| miss.tolerances > 1.0);
+    misses.sort_by(|a, b| b.tolerances.total_cmp(&a.tolerances));
+    misses.into_iter().map(|miss| Suspect { index: miss.index, is_gross: miss.tolerances > GROSS }).collect()
+}
+
+fn of_ramps(ramps: &Ramps) -> Vec<Suspect> {
+    let mut found = Vec::new();
+    if let Some(witness) = dips::witness(ramps) {
         found.push(Suspect { index: witness.index, is_gross: witness.is_gross });
     }
     let white = ramps.predict(Levels::WHITE).y;
     let mut misses = Vec::new();
     for gun in Gun::ALL {
-        misses.extend(off_colour(gun, &ramps, white));
+        misses.extend(off_colour(gun, ramps, white));
     }
     for gun in Gun::ALL {
-        misses.extend(off_curve(gun, &ramps));
+        misses.extend(off_curve(gun, ramps));
     }
     for point in ramps.points.iter().filter(|point| point.purpose != Purpose::Uniformity) {
-        misses.push(lone_culprit(point, &ramps).unwrap_or_else(|| off_model(point, &ramps, white)));
+        misses.push(lone_culprit(point, ramps).unwrap_or_else(|| off_model(point, ramps, white)));
     }
-    misses.retain(|miss| miss.tolerances > 1.0);
-    misses.sort_by(|a, b| b.tolerances.total_cmp(&a.tolerances));
-    found.extend(misses.into_iter().map(|miss| Suspect { index: miss.index, is_gross: miss.tolerances > GROSS }));
+    found.extend(most_doubtful_first(misses));
     found
 }
 

@@ -78,7 +78,10 @@ pub fn calibrate(request: &CalibrateRequest, output: Destination, mut equipment:
     let unfinished = request.resume.then(|| Journal::of_output(&output.path)).transpose()?;
     let earlier_settling = unfinished.as_ref().map(|run| Duration::from_millis(run.conditions.settle_ms));
     equipment.settle = request.settle.or(earlier_settling).unwrap_or(Rig::DEFAULT_SETTLE);
-    unfinished.iter().for_each(|run| equipment.expect(run.conditions.mode.depth));
+    if let Some(run) = &unfinished {
+        equipment.expect(run.conditions.mode.depth);
+        equipment.expect_display(&run.conditions.mode);
+    }
     if let Some(packing) = equipment.packing.filter(|packing| packing.is_grey()) {
         return Err(ScreenError::OnlyGrey(packing.name()).into());
     }
@@ -88,7 +91,8 @@ pub fn calibrate(request: &CalibrateRequest, output: Destination, mut equipment:
         (None, Some(run)) => run.to_borrow,
         (None, None) => Phosphors::default(),
     };
-    let plan = equipment.suit(plan);
+    // A run that has begun keeps the plan in its journal.
+    let plan = if request.resume { plan } else { equipment.suit(plan) };
     let forecast = equipment.forecast(&plan, request.warm_up);
     let job = Job { setup: setup.clone(), plan, to_borrow, warm_up: request.warm_up, output, resume: request.resume }
         .prepare()?;
@@ -105,7 +109,7 @@ impl CalibrateRequest {
             ..usual
         })?;
         let plan = match (&self.plan, unfinished) {
-            (None, Some(run)) => run.plan.clone(),
+            (None, Some(run)) => run.first_plan.clone(),
             (None, None) => Plan::new(PlanKind::default(), &setup),
             (Some(PlanSource::BuiltIn(kind)), _) => Plan::new(*kind, &setup),
             (Some(PlanSource::File(_)), _) if self.patch != PatchRequest::default() => {

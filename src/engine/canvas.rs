@@ -7,7 +7,8 @@ use serde::Deserialize;
 use super::answer::Answer;
 use super::limits;
 use crate::colour::{Contrast, Observer};
-use crate::display::{Depth, Packing};
+use crate::display::checks::{Assumption, Verdict};
+use crate::display::{Depth, FrameLoad, Layout, Packing};
 use crate::exchange::Provenance;
 use crate::profile::Profile;
 use crate::stimulus::{Converter, Delivery, Palette, Renderer, Space, StimulusError, White, find_best_background};
@@ -48,6 +49,9 @@ pub struct Setting {
     pub white: Option<White>,
     /// The box that images are packed for.
     pub packing: Option<Packing>,
+    /// The share of the screen that a colour covers, for a display whose light depends on the whole frame. Unless given,
+    /// it is taken to be shown as the calibration's patches were.
+    pub area: Option<f64>,
 }
 
 /// A [`Setting`] on one display, for one observer.
@@ -110,6 +114,10 @@ impl<'a> Canvas<'a> {
         setting.delivery_for_colours().checked()?;
         let background = setting.background(profile, observer)?;
         let palette = Palette::new(&profile.model, observer, background.depth, Some(background.codes))?;
+        let palette = match setting.area {
+            Some(area) => with_area(palette, area, profile)?,
+            None => palette,
+        };
         Ok(Self {
             profile,
             palette: palette.with_white(setting.white)?.with_packing(setting.packing)?,
@@ -126,6 +134,16 @@ impl<'a> Canvas<'a> {
     pub fn converter(&self, space: Space) -> Result<Converter, StimulusError> {
         require_units_of(self.profile, space)?;
         Converter::new(space, &self.palette)
+    }
+
+    /// An image's pixels differ, so no one area gives the frame's load. A pattern that averages to its background adds none.
+    pub(super) fn check_area_of_image(&self) -> super::Result<()> {
+        match self.setting.area {
+            Some(area) if area > 0.0 => {
+                Err("an area is for one colour. An image takes none, or 0 if it averages to its background".into())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// A renderer for images.
@@ -155,6 +173,25 @@ impl<'a> Canvas<'a> {
     pub(super) fn answer<T>(&self, result: T) -> Answer<T> {
         Answer::of(self.profile, self.palette.observer(), result)
     }
+}
+
+/// Fails if the area may matter, and the profile cannot say how.
+fn with_area<'a>(palette: Palette<'a>, area: f64, profile: &Profile) -> Result<Palette<'a>, StimulusError> {
+    if !(0.0..=1.0).contains(&area) {
+        return Err(StimulusError::Area(area));
+    }
+    let verdict = profile.check(Assumption::SpatialIndependence).map(|check| check.verdict);
+    let cause = match (&profile.model.frame_load, profile.conditions.patch_area()) {
+        (Some(_), Some(own)) if own <= FrameLoad::LARGEST_PATCH => {
+            let surround = profile.model.intensities(profile.conditions.setup.background);
+            return Ok(palette.with_area(area, Layout { area: own, surround }));
+        }
+        _ if verdict == Some(Verdict::Pass) => return Ok(palette),
+        (Some(_), Some(_)) => "the patch left too little surround to show how the light depends on the whole frame",
+        (Some(_), None) => "the screen's resolution is unknown",
+        (None, _) => "how the light depends on the whole frame was not measured",
+    };
+    Err(StimulusError::UnknownFrameLoad(cause))
 }
 
 /// Fails if a space gives an amount of light, and the profile's unit is arbitrary.

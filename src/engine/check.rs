@@ -58,6 +58,7 @@ pub struct ReadingFields {
 pub fn check(profile: Arc<Profile>, warm_up: Duration, mut equipment: Equipment) -> Task<Answer<Checked>> {
     equipment.video_table.get_or_insert(Daily::TABLE);
     equipment.expect(profile.depth());
+    equipment.expect_display(&profile.conditions.mode);
     Task::new(equipment, move |rig, control, tell| {
         let Daily { judgement, readings, meter, notes } = Daily::run(&profile, warm_up, rig, control, tell)?;
         let checked = Checked::of(judgement, &readings, meter);

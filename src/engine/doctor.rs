@@ -38,7 +38,7 @@ impl Diagnosis {
     pub fn headline(&self) -> &'static str {
         match self.verdict {
             Verdict::Pass => "The rig is ready",
-            Verdict::Warn => "No fault was found, but read the warnings",
+            Verdict::Unsure | Verdict::Warn => "No fault was found, but read the warnings",
             Verdict::Fail => "The rig is not ready",
         }
     }

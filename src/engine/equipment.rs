@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use strum::VariantArray;
+
 use super::error::Error;
 use super::kinds::Instrument;
 use super::limits;
@@ -10,11 +12,13 @@ use super::remedy::Remedy;
 use crate::cancel::Cancel;
 use crate::display::{Depth, Packing};
 use crate::instrument::manual::Keypad;
-use crate::instrument::{ArgyllOptions, Meter, Options, Program, Unit};
+use crate::instrument::{ArgyllOptions, Gives, Meter, Options, Program, Unit};
 use crate::profile::Origin;
-use crate::screen::{ExternalScreen, MonitorGuard, NoScreen, Screen, ScreenError, Signal, TableChoice, VideoTable};
+use crate::screen::{
+    ExternalScreen, Mode, MonitorGuard, NoScreen, Screen, ScreenError, Signal, TableChoice, VideoTable,
+};
 use crate::session::{Plan, Rig, RunError};
-use crate::sim::{Bench, Crt};
+use crate::sim::Simulated;
 use crate::view::number::span;
 
 /// Where the patches of a real meter go.
@@ -48,6 +52,8 @@ pub struct Lent {
 #[derive(Clone, Debug)]
 pub struct Equipment {
     pub instrument: Instrument,
+    /// For [`Instrument::Simulated`]. Unless given, it is the profile's, or a sound CRT.
+    pub simulated: Option<Simulated>,
     pub port: String,
     /// The lab's own program, or where ArgyllCMS's `spotread` is.
     pub program: Option<PathBuf>,
@@ -75,6 +81,7 @@ impl Default for Equipment {
     fn default() -> Self {
         Self {
             instrument: Instrument::Simulated,
+            simulated: None,
             port: String::new(),
             program: None,
             display_type: None,
@@ -119,6 +126,13 @@ impl Equipment {
         }
     }
 
+    /// Has the simulator show the display that a profile was made on, unless the user has chosen another.
+    pub(super) fn expect_display(&mut self, mode: &Mode) {
+        if !self.instrument.is_real() && self.simulated.is_none() {
+            self.simulated = Simulated::VARIANTS.iter().copied().find(|display| display.monitor() == mode.monitor);
+        }
+    }
+
     /// Refuses settings that would have no effect.
     pub(super) fn check(&self) -> Result<(), Error> {
         limits::REFRESH.check(self.refresh_hz)?;
@@ -128,6 +142,9 @@ impl Equipment {
         }
         if (self.display_type.is_some() || self.correction.is_some()) && !is_argyll {
             return Err("a display type or a correction is only for the instrument argyll".into());
+        }
+        if self.simulated.is_some() && self.instrument.is_real() {
+            return Err("a simulated display is only for the instrument sim".into());
         }
         if self.program.is_some() && !is_argyll && self.instrument != Instrument::Program {
             return Err("a program is only for the instruments program and argyll".into());
@@ -147,7 +164,7 @@ impl Equipment {
         if !self.instrument.is_real() {
             let seed = jiff::Timestamp::now().as_nanosecond() as u64;
             let Self { settle, refresh_hz, .. } = *self;
-            return Ok(Rig { settle, refresh_hz, ..Bench::new(Crt::default(), seed).rig() });
+            return Ok(Rig { settle, refresh_hz, ..self.simulated.unwrap_or_default().bench(seed).rig() });
         }
         let meter = self.meter(&mut lent, cancel)?;
         Ok(self.rig(meter, self.screen(&mut lent, cancel)?))
@@ -231,19 +248,25 @@ impl Equipment {
 
     /// A plan as this equipment should run it. No one wants to type readings for ten minutes of warm-up.
     pub fn suit(&self, plan: Plan) -> Plan {
+        let is_photometer = matches!(self.instrument, Instrument::Serial(driver) if driver.gives == Gives::Luminance);
+        let plan = if is_photometer { plan.for_photometer() } else { plan };
         Plan { warms_up: plan.warms_up && self.instrument != Instrument::Manual, ..plan }
     }
 
     /// What a plan will take, in words.
     pub fn forecast(&self, plan: &Plan, warm_up: Option<Duration>) -> String {
         let count = plan.steps.len();
+        let more = match plan.goes_on_to {
+            most if most > count => format!("; up to {most} if the display is not additive"),
+            _ => String::new(),
+        };
         let wait = match warm_up {
-            _ if !self.instrument.is_real() => return format!("{count} readings, with no waiting"),
+            _ if !self.instrument.is_real() => return format!("{count} readings, with no waiting{more}"),
             None if plan.warms_up => ", once the light is steady (5 min when warm, up to 90 from cold)".into(),
             Some(wait) if !wait.is_zero() => format!(", after {} of warm-up", span(wait)),
             _ => String::new(),
         };
-        format!("{count} readings in about {}{wait}", span(self.time_for(count)))
+        format!("{count} readings in about {}{wait}{more}", span(self.time_for(count)))
     }
 
     /// A rough time for some readings, without the warm-up.

@@ -63,6 +63,7 @@ impl PatternRequest {
     /// The pattern at its full contrast, laid out in pixels and frames.
     pub fn drawing(&self, canvas: &Canvas) -> Result<Drawing> {
         self.check()?;
+        canvas.check_area_of_image()?;
         let refresh_hz = canvas.frame_rate(self.refresh)?;
         let viewing = Viewing { pixels_per_degree: self.scale.pixels_per_degree(canvas.profile)?, refresh_hz };
         Ok(self.pattern.on(viewing, canvas.contrast(self.colour)?)?)

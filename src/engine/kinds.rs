@@ -7,7 +7,7 @@ use crate::instrument::{DRIVERS, Driver};
 /// A source of readings.
 #[derive(Clone, Copy, Debug)]
 pub enum Instrument {
-    /// The built-in CRT with a spectroradiometer. It needs no screen and no waiting.
+    /// A built-in display with a spectroradiometer. It needs no screen and no waiting.
     Simulated,
     Serial(&'static Driver),
     /// Any that ArgyllCMS drives.

@@ -76,5 +76,5 @@ pub use sheets::{Columns, SeriesKind, SeriesRequest, lut, series};
 pub use showing::{Showing, UNCALIBRATED, USUAL_HZ};
 pub use task::Task;
 pub use time_course::{Course, TimeCourseRequest, Timing, time_course};
-pub use verify::{VerifyRequest, verify};
+pub use verify::{VerifyRequest, check_learning, learn, verify};
 pub use video::{VideoMode, hold_video_table, require_mode, video_mode};

@@ -41,8 +41,12 @@ pub fn predict(
     let luminance = model.luminance(levels).ok_or(ONLY_GREYS)?;
     let mut predicted =
         Predicted { luminance, xy: None, lms: None, intensity: model.intensities(levels), on_background: None };
-    if let Ok(light) = model.light(levels) {
+    if model.spectra().is_ok() {
         let palette = Canvas::new(profile, observer, setting)?.palette;
+        let light = palette.light(predicted.intensity);
+        if palette.frame().is_some() {
+            predicted.luminance = light.luminance();
+        }
         let contrast = palette.contrast_of(codes)?;
         let coordinates = Coordinates::all(contrast, &palette, !profile.is_relative());
         predicted.xy = Xyz::of(&light).xy();
@@ -77,15 +81,18 @@ pub fn predict_all(
     for &triplet in codes {
         let levels = levels_of(triplet, setting.depth(profile))?;
         let intensities = model.intensities(levels);
-        lights.luminance.push(luminances.at(levels, intensities).ok_or(ONLY_GREYS)?);
+        lights.luminance.push(luminances.at(levels, model.amounts(intensities)).ok_or(ONLY_GREYS)?);
         lights.intensity.push(intensities);
     }
     if let Ok(spectra) = model.spectra() {
         let palette = Canvas::new(profile, observer, setting)?.palette;
         let (primaries, ambient) = (spectra.primaries(), Vector3::from(Xyz::of(&spectra.ambient).0));
-        for &intensities in &lights.intensity {
-            let xyz = Xyz((primaries * Vector3::from(intensities) + ambient).into());
-            let excitation = palette.matrix().excitation(intensities);
+        for (&intensities, luminance) in lights.intensity.iter().zip(&mut lights.luminance) {
+            let xyz = Xyz((primaries * Vector3::from(palette.amounts(intensities)) + ambient).into());
+            if palette.frame().is_some() {
+                *luminance = xyz.luminance();
+            }
+            let excitation = palette.excitation(intensities);
             lights.xy.push(xyz.xy().unwrap_or([f64::NAN; 2]));
             lights.lms.push(excitation.0);
             lights.contrast.push(excitation.contrast_on(palette.background_excitation()).0);

@@ -19,7 +19,7 @@ pub fn render(profile: &Profile, observer: &Observer, background: Background) ->
         model
             .spectra()
             .iter()
-            .flat_map(|spectra| [view::spectra(spectra, profile.unit_of_light()), view::gamut(spectra)]),
+            .flat_map(|spectra| [view::spectra(spectra, profile.unit_of_light()), view::gamut(model, spectra)]),
     );
     let matrices = match model.cone_matrix(observer) {
         Ok(matrix) => in_pairs(view::matrices(profile, &matrix, observer).iter().map(table)),
@@ -39,7 +39,7 @@ pub fn render(profile: &Profile, observer: &Observer, background: Background) ->
         "<h2>Conditions</h2>".into(),
         table(&Table { title: String::new(), ..view::conditions(profile) }),
         "<h2>The model</h2>".into(),
-        in_pairs([view::lights(profile), view::power_laws(model)].iter().map(table)),
+        in_pairs(view::overview(profile).iter().map(table)),
         matrices,
         in_pairs(charts.iter().map(figure)),
         "<h2>Checks</h2>".into(),
@@ -92,7 +92,7 @@ fn check(profile: &Profile, assumption: Assumption, figure: impl Fn(&Chart) -> S
     let (verdict, lines, plot) = match profile.check(assumption) {
         Some(check) => (
             format!(r#"<span class="{}">{}</span>"#, check.verdict, check.verdict.to_string().to_uppercase()),
-            vec![format!("{}.", check.finding), format!("Costs {}.", checks::cost(check)), check.advice().into()],
+            vec![format!("{}.", check.account()), format!("Costs {}.", checks::cost(check)), check.advice().into()],
             figure(&checks::chart(check, profile.unit_of_light())),
         ),
         None => ("no verdict".into(), vec![format!("{}.", checks::not_measured(assumption))], String::new()),
@@ -103,7 +103,7 @@ fn check(profile: &Profile, assumption: Assumption, figure: impl Fn(&Chart) -> S
 }
 
 fn tabulated(profile: &Profile, spectra: &Spectra, background: Background) -> String {
-    let background = spectra.mix(profile.model.intensities(background.levels()));
+    let background = profile.model.light_of(spectra, profile.model.intensities(background.levels()));
     let [red, green, blue] = &spectra.guns;
     let wavelengths: Vec<f64> = red.samples().map(|(nm, _)| nm).collect();
     let columns = wavelengths.len().div_ceil(2 * ROWS_PER_PAGE) * 2;

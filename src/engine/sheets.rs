@@ -96,7 +96,9 @@ pub fn series(canvas: &Canvas, request: &SeriesRequest) -> Result<Answer<Columns
 /// A video lookup table of so many entries that makes light linear.
 pub fn lut(profile: &Profile, entries: usize) -> Result<Answer<Columns>> {
     let sheet = Sheet::linearising(profile, entries)?;
-    Ok(Answer::of(profile, &Observer::default(), Columns { codes: None, facts: (), output: None, sheet }))
+    let warnings = sheet.provenance.labels.clone();
+    let columns = Columns { codes: None, facts: (), output: None, sheet };
+    Ok(Answer::of(profile, &Observer::default(), columns).warning(Concern::Export, warnings))
 }
 
 /// A row per stimulus: its codes, which with dither or noisy-bit are means, and its contrasts.

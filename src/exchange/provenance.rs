@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::colour::{Contrast, Observer};
 use crate::files::{self, Batch, Destination, FileError};
 use crate::profile::Profile;
-use crate::stimulus::{Delivered, Delivery, Palette};
+use crate::stimulus::{Delivered, Delivery, Palette, cost_of_additive_part};
 use crate::view::display::caption;
 
 /// Goes with a date that a format insists on, when the calibration's is unknown.
@@ -61,6 +61,13 @@ impl Provenance {
             .with("checksum", profile.checksum())
             .with("mode", &profile.conditions.mode)
             .with("video_table", &profile.conditions.mode.video_table)
+    }
+
+    /// That of a file that holds only H and the curves, with what that costs.
+    pub fn of_additive_part(profile: &Profile) -> Self {
+        let mut provenance = Self::of(profile);
+        provenance.labels.extend(additive_part_warning(profile));
+        provenance
     }
 
     /// That of codes from a palette.
@@ -125,6 +132,19 @@ impl Provenance {
         let text = format!("{:#}\n", Value::Object(fields));
         batch.write(&Destination { path, replace: file.replace || is_ours }, text.as_bytes())
     }
+}
+
+/// What a file loses that holds only H and the curves. It is for the standard observer.
+fn additive_part_warning(profile: &Profile) -> Option<String> {
+    let cost = cost_of_additive_part(&profile.model, &Observer::default(), profile.depth())?;
+    let probes =
+        if profile.model.spectra().is_ok() { "a 10% L, 10% M or 50% S stimulus" } else { "a 10% step of luminance" };
+    Some(format!(
+        "this file holds only the sum of the guns, and no correction for {}. That costs up to {:.2} points in {probes}: \
+         make the stimuli with isocone itself",
+        profile.model.mixing.as_ref()?.describe(),
+        100.0 * cost
+    ))
 }
 
 /// A contrast to eight decimals, beyond which an image's single precision says nothing.

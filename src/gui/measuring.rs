@@ -24,6 +24,8 @@ pub struct Log {
     pub readings: Vec<Reading>,
     pub incidents: Vec<Incident>,
     status: String,
+    /// Why the plan last changed, as a sentence.
+    change_of_plan: String,
     fraction: f32,
     is_warming: bool,
 }
@@ -45,9 +47,10 @@ impl Log {
             Event::Reading { reading, .. } => self.readings.push(*reading),
             Event::Rejected { index, why } => self.readings[index].rejected = Some(why),
             Event::Incident(incident) => self.incidents.push(incident),
+            Event::Replanned(change) => self.change_of_plan = format!(" {}.", widgets::sentence(&change.to_string())),
             Event::Progress { done, total, left } => {
                 let left = left.map(|left| format!(", about {} left", span(left))).unwrap_or_default();
-                self.status = format!("{done} of {total} patches{left}.");
+                self.status = format!("{done} of {total} patches{left}.{}", self.change_of_plan);
                 self.fraction = done as f32 / total as f32;
             }
         }

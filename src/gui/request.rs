@@ -36,6 +36,8 @@ pub struct Request {
     background: Background,
     /// `None` for each space's own.
     white: Option<White>,
+    /// `None` for that of the calibration's patch.
+    area: Option<f64>,
 }
 
 impl Default for Request {
@@ -49,6 +51,7 @@ impl Default for Request {
             depth: None,
             background: Background::HalfLight,
             white: None,
+            area: None,
         }
     }
 }
@@ -70,7 +73,10 @@ impl Request {
                 engine::Background::MostContrast { luminance, direction: direction.0 }
             }
         };
-        Setting { background, bits: self.depth, delivery: self.delivery, white: self.white, packing: None }
+        // Its field is hidden for any other profile.
+        let area =
+            self.area.filter(|_| profile.model.frame_load.is_some() && profile.conditions.patch_area().is_some());
+        Setting { background, bits: self.depth, delivery: self.delivery, white: self.white, packing: None, area }
     }
 
     pub fn canvas<'a>(&self, profile: &'a Profile, observer: &Observer) -> Result<Canvas<'a>, StimulusError> {
@@ -228,6 +234,19 @@ impl Request {
             ui.add(DragValue::new(&mut bits).range(8..=16).speed(0.05).suffix(" bits"))
         });
         self.depth = Depth::try_from(bits).ok().filter(|depth| *depth != profile.depth());
+        if let Some(own) = profile.model.frame_load.as_ref().and(profile.conditions.patch_area()) {
+            let help = "This display's light depends on the whole frame. Give the share of the screen that the colour covers, \
+                or 0 for a pattern that averages to its background.";
+            field(ui, "Area", help, |ui| {
+                let mut is_own = self.area.is_none();
+                let response = ui.checkbox(&mut is_own, "as the patch");
+                self.area = (!is_own).then(|| self.area.unwrap_or(own));
+                match &mut self.area {
+                    Some(area) => ui.add(percent(DragValue::new(area)).range(0.0..=1.0)),
+                    None => response,
+                }
+            });
+        }
     }
 }
 

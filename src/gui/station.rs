@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use eframe::egui::{DragValue, TextEdit, Ui};
+use strum::VariantArray;
 
 use super::widgets::{box_mode, card, choice, field, optional, warning};
 use crate::display::{Depth, Packing};
@@ -11,7 +12,7 @@ use crate::engine::{Equipment, Instrument, Output};
 use crate::instrument::{Unit, ports};
 use crate::screen::TableChoice;
 use crate::screen::window::{Desktop, Monitor};
-use strum::VariantArray;
+use crate::sim::Simulated;
 
 pub const MOST_SETTLING_MS: u64 = 60_000;
 
@@ -57,7 +58,9 @@ impl Station {
     /// A field that is hidden may keep no value.
     fn clear_hidden(&mut self) {
         let has_window = self.equipment.needs_patch_window();
-        let Equipment { instrument, unit, display_type, correction, screen_bits, packing, .. } = &mut self.equipment;
+        let Equipment { instrument, simulated, unit, display_type, correction, screen_bits, packing, .. } =
+            &mut self.equipment;
+        simulated.take_if(|_| instrument.is_real());
         unit.take_if(|_| !instrument.hides_unit());
         if *instrument != Instrument::Argyll {
             (*display_type, *correction) = (None, None);
@@ -89,6 +92,12 @@ impl Station {
             if self.equipment.instrument.is_real() {
                 self.hardware_ui(ui);
             } else {
+                field(ui, "Simulate", "Automatic is a sound CRT, or the display of the profile that is tested", |ui| {
+                    let displays = [None].into_iter().chain(Simulated::VARIANTS.iter().copied().map(Some));
+                    choice(ui, &mut self.equipment.simulated, displays, |display| {
+                        display.map_or("automatic", Simulated::title).into()
+                    })
+                });
                 warning(ui, "Simulated: no real display is measured, and every result says so.");
             }
             self.clear_hidden();

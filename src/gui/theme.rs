@@ -78,7 +78,7 @@ pub fn ink(ui: &Ui, ink: Ink) -> Color32 {
 
 impl Colours {
     pub fn verdict(&self, verdict: Verdict) -> Color32 {
-        [self.pass, self.warn, self.fail][verdict as usize]
+        [self.pass, self.warn, self.warn, self.fail][verdict as usize]
     }
 }
 

@@ -40,9 +40,13 @@ impl fmt::Display for Caveat<'_> {
             }
             Self::Readings(remarked) => remarked.fmt(formatter),
             Self::Check(check) => {
-                let outcome = if check.verdict == Verdict::Fail { "failed" } else { "doubtful" };
+                let outcome = match check.verdict {
+                    Verdict::Fail => "failed",
+                    Verdict::Unsure => "undecided",
+                    _ => "doubtful",
+                };
                 let title = check.assumption.about().title.to_lowercase();
-                write!(formatter, "{outcome} check, {title}: {}", check.finding)
+                write!(formatter, "{outcome} check, {title}: {}", check.account())
             }
             Self::Meter(text) | Self::ImportLabel(text) | Self::ImportWarning(text) | Self::Fit(text) => {
                 formatter.write_str(text)

@@ -1,11 +1,13 @@
 //! The circumstances of a calibration. Their serde form is the JSON of `show` and of the export.
 
+use std::array::from_fn;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::display::{Fill, Levels, Patch, Region};
+use crate::display::{Fill, Levels, Patch, Region, TableOutputs};
 use crate::instrument::Identity;
-use crate::screen::Mode;
+use crate::screen::{Mode, VideoTable};
 
 /// Where a profile's numbers come from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,4 +97,19 @@ pub struct Conditions {
     pub sync_hz: Option<f64>,
     pub settle_ms: u64,
     pub plan: String,
+}
+
+impl Conditions {
+    /// What a custom video table makes of each 8-bit code.
+    pub(super) fn table_outputs(&self) -> Option<TableOutputs> {
+        let VideoTable::Custom(ramp) = &self.mode.video_table else { return None };
+        Some(from_fn(|gun| from_fn(|code| ramp.output([code as f64 / Levels::MAX; 3])[gun])))
+    }
+
+    /// The patch's share of the screen, if the resolution is known.
+    pub fn patch_area(&self) -> Option<f64> {
+        let screen @ [width, height] = self.mode.resolution?;
+        let [_, _, side] = self.setup.region.pixels(screen);
+        Some(f64::from(side).powi(2) / (f64::from(width) * f64::from(height)))
+    }
 }

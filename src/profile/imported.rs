@@ -54,8 +54,11 @@ impl Profile {
     ) -> Result<Self, FitError> {
         let has_colour = readings.iter().any(|reading| reading.light.xyz().is_some());
         let phosphors = to_borrow.cloned().unwrap_or_default();
-        let calibrate = if display::rests_on_greys(&readings) { display::calibrate_greys } else { display::calibrate };
-        let calibration = calibrate(&readings, &phosphors)?;
+        let calibration = if display::rests_on_greys(&readings) {
+            display::calibrate_greys(&readings, &phosphors)?
+        } else {
+            display::calibrate_behind(conditions.table_outputs().as_ref(), &readings, &phosphors)?
+        };
         let mut profile = Self::of_calibration(conditions, calibration, readings);
         if !has_colour && to_borrow.is_none() {
             let mut luminances = profile.model.luminances();

@@ -9,6 +9,7 @@ mod history;
 mod imported;
 mod incident;
 mod refit;
+mod samples;
 
 pub use caveat::Caveat;
 pub use comparison::{Comparison, StimulusShift};
@@ -17,6 +18,7 @@ pub use error::ProfileError;
 pub use history::{History, Summary};
 pub use incident::{Incident, Mishap};
 pub use refit::RefitError;
+pub use samples::GunSample;
 
 use crate::display::checks::{Assumption, Check, Verdict};
 use crate::display::{
@@ -72,7 +74,7 @@ impl Profile {
         incidents: Vec<Incident>,
         to_borrow: &Phosphors,
     ) -> Result<Self, FitError> {
-        let calibration = display::calibrate(&readings, to_borrow)?;
+        let calibration = display::calibrate_behind(conditions.table_outputs().as_ref(), &readings, to_borrow)?;
         Ok(Self { incidents, ..Self::of_calibration(conditions, calibration, readings) })
     }
 
@@ -108,6 +110,15 @@ impl Profile {
                 add(&luminances.guns.unwrap_or_default());
                 add(&[luminances.white, luminances.ambient]);
             }
+        }
+        if let Some(mixing) = &self.model.mixing {
+            add(&mixing.balance.0);
+            mixing.terms.iter().for_each(|term| add(&term.amounts));
+            mixing.emitters.iter().for_each(|emitter| add(emitter.values()));
+        }
+        if let Some(load) = &self.model.frame_load {
+            add(&load.weights);
+            add(&load.gains);
         }
         format!("{:08x}", hasher.finalize())
     }

@@ -1,7 +1,9 @@
 //! A new profile from an old one's readings.
 
+use jiff::Timestamp;
+
 use super::Profile;
-use crate::display::{Emission, FitError, Gun, Phosphors, Rejection};
+use crate::display::{Emission, FitError, Gun, Levels, Light, Patch, Phosphors, Purpose, Reading, Rejection};
 
 /// Why stored readings give no new profile.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -12,6 +14,8 @@ pub enum RefitError {
     TooFew { gun: Gun, found: usize, needed: usize },
     #[error("the run has too few readings: the {0} gun has none at full drive")]
     NoTop(Gun),
+    #[error("a verification cannot be added to this profile: {0}")]
+    CannotLearn(&'static str),
     #[error(transparent)]
     Fit(#[from] FitError),
 }
@@ -20,6 +24,37 @@ impl Profile {
     /// Whether it has readings. Without any, a refit can only borrow spectra.
     pub fn can_refit(&self) -> bool {
         !self.readings.is_empty()
+    }
+
+    /// Fails unless a verification's readings could be fitted together with its own.
+    pub fn can_learn(&self) -> Result<(), RefitError> {
+        let has_colour = |levels| {
+            self.readings.iter().any(|it| it.is_kept() && it.patch.levels == levels && it.light.xyz().is_some())
+        };
+        if self.is_relative() {
+            Err(RefitError::CannotLearn("its unit of light is arbitrary"))
+        } else if !Gun::ALL.into_iter().all(|gun| has_colour(Levels::only(gun, Levels::MAX))) {
+            Err(RefitError::CannotLearn("it has no reading of the colour of each gun at full drive"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A new fit to its readings and those of a verification, which was made at the time `now`.
+    pub fn with_verification(&self, seen: Vec<(Patch, Light)>, now: Timestamp) -> Result<Self, RefitError> {
+        /// In seconds. It keeps the sittings apart, whatever the clock says.
+        const LEAST_PAUSE: f64 = 3600.0;
+        self.can_learn()?;
+        if seen.iter().any(|(_, light)| light.xyz().is_none()) {
+            return Err(RefitError::CannotLearn("the meter gave no colour"));
+        }
+        let latest = self.readings.iter().map(|reading| reading.seconds).fold(0.0, f64::max);
+        let seconds = now.duration_since(self.conditions.date).as_secs_f64().round().max(latest + LEAST_PAUSE);
+        let reading =
+            |(patch, light)| Reading { purpose: Purpose::Verification, patch, seconds, rejected: None, light };
+        let mut longer = self.clone();
+        longer.readings.extend(seen.into_iter().map(reading));
+        longer.refit(None)
     }
 
     /// Fits the stored readings afresh, with those that only the old fit left out.

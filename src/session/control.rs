@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::RunError;
 use crate::cancel::{Cancel, Cancelled, POLL};
-use crate::display::{Depth, Reading, Rejection};
+use crate::display::{Depth, Reading, Reason, Rejection};
 use crate::instrument::{Identity, MeterError};
 use crate::profile::Incident;
 
@@ -23,6 +23,40 @@ impl Hold {
             Self::Aiming => "Aim the meter at the cross and darken the room.",
             Self::Moving => "Move the meter to the cross, square to the screen and as far from it as before.",
             Self::Paused => "Paused.",
+        }
+    }
+}
+
+/// Why a run departs from its plan.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Replanning {
+    ForPhotometer {
+        readings: usize,
+    },
+    GoesOn {
+        reason: Reason,
+        most: usize,
+    },
+    /// It has as many readings as its plan allows.
+    Ends {
+        reason: Reason,
+        most: usize,
+    },
+}
+
+impl std::fmt::Display for Replanning {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::ForPhotometer { readings } => {
+                write!(
+                    formatter,
+                    "this meter gives no colour, so the run takes a photometer's plan, of {readings} readings"
+                )
+            }
+            Self::GoesOn { reason, most } => write!(formatter, "the run goes on, to {most} readings at most: {reason}"),
+            Self::Ends { reason, most } => {
+                write!(formatter, "the run ends at its limit of {most} readings, though {reason}")
+            }
         }
     }
 }
@@ -56,6 +90,8 @@ pub enum Event {
         why: Rejection,
     },
     Incident(Incident),
+    /// The plan changes, or would if it could.
+    Replanned(Replanning),
     Progress {
         done: usize,
         total: usize,

@@ -92,7 +92,7 @@ impl Rig {
     pub fn can_vouch_for(&self, profile: &Profile) -> Result<(), RunError> {
         let complaint = match (self.origin == Origin::Simulated, profile.is_simulated()) {
             (true, false) => "the simulated meter cannot test the profile of a real display: choose a real meter",
-            (false, true) => "this profile is of the simulated CRT, so a real meter cannot test it",
+            (false, true) => "this profile is of a simulated display, so a real meter cannot test it",
             _ => return Ok(()),
         };
         Err(RunError::Setup(complaint.into()))

@@ -44,7 +44,9 @@ struct EarlierSettling {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Journal {
     pub conditions: Conditions,
+    /// As it stands now, and as it was at the start.
     pub plan: Plan,
+    pub first_plan: Plan,
     pub readings: Vec<Reading>,
     /// For each reading, its step of the plan. The warm-up's have none.
     pub steps: Vec<Option<usize>>,
@@ -106,6 +108,7 @@ impl Journal {
             pending: (0..plan.steps.len()).collect(),
             references: BTreeSet::new(),
             conditions,
+            first_plan: plan.clone(),
             plan,
             readings: Vec::new(),
             steps: Vec::new(),
@@ -127,7 +130,19 @@ impl Journal {
             Record::Incident(incident) => self.incidents.push(incident),
             Record::Amend(amendment) => self.amend(amendment),
             Record::Borrow(phosphors) => self.to_borrow = phosphors,
+            Record::Replan(plan) => return self.replan(plan),
         }
+        Ok(())
+    }
+
+    fn replan(&mut self, plan: Plan) -> Result<(), &'static str> {
+        let is_kept = |&step: &usize| plan.steps.get(step) == self.plan.steps.get(step);
+        if plan.flaw().is_some() || !self.steps.iter().flatten().all(is_kept) {
+            return Err("the new plan does not go on from the old one");
+        }
+        self.kept.resize(plan.steps.len(), Vec::new());
+        self.pending = (0..plan.steps.len()).filter(|&step| self.kept[step].is_empty()).collect();
+        self.plan = plan;
         Ok(())
     }
 
@@ -235,6 +250,11 @@ impl OpenJournal {
             return Ok(());
         }
         self.append(Record::Borrow(to_borrow))
+    }
+
+    /// The new plan must have no flaw, and keep every step that has been read.
+    pub fn replan(&mut self, plan: Plan) -> Result<(), JournalError> {
+        self.append(Record::Replan(plan))
     }
 
     pub fn add_reading(&mut self, step: Option<usize>, reading: Reading) -> Result<(), JournalError> {

@@ -13,7 +13,7 @@ mod salvage;
 mod verify;
 
 pub use clock::{Clock, WallClock};
-pub use control::{Control, Event, Hold};
+pub use control::{Control, Event, Hold, Replanning};
 pub use daily::Daily;
 pub use depth::ConfirmedDepth;
 pub use error::RunError;

@@ -44,6 +44,8 @@ impl Cathode {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crt {
     pub cathodes: [Cathode; 3],
+    /// Each gun's light at evenly spaced drives, from a real display, in place of its cathode's and its phosphor's laws.
+    pub measured_curves: Option<[Vec<f64>; 3]>,
     /// Room light reflected by the glass, in cd/m².
     pub room_light: f64,
     /// The share of the surround's light that scatters into the patch.
@@ -80,6 +82,7 @@ impl Default for Crt {
         };
         Self {
             cathodes: [cathode(0.02, 1.6, 0.03), cathode(0.01, 1.3, 0.05), cathode(0.035, 1.9, 0.04)],
+            measured_curves: None,
             room_light: 0.25,
             flare: 0.002,
             supply_sag: 0.002,
@@ -100,6 +103,18 @@ static ROOM_LAMP: LazyLock<Spectrum> = LazyLock::new(|| {
     let lamp = typical_crt_phosphors()[0].map(|nm, _| (nm / 560.0).powi(-5) * (-1.4388e7 / 2856.0 / nm).exp());
     lamp.scaled(1.0 / lamp.luminance())
 });
+
+/// So many cd/m² of it.
+pub(super) fn room_light(luminance: f64) -> Spectrum {
+    ROOM_LAMP.scaled(luminance)
+}
+
+/// A table's value at a share of its length.
+fn between(table: &[f64], share: f64) -> Option<f64> {
+    let place = share * table.len().checked_sub(1)? as f64;
+    let (low, high) = (table.get(place.floor() as usize)?, table.get(place.ceil() as usize)?);
+    Some(low + place.fract() * (high - low))
+}
 
 impl Crt {
     /// The light from the middle of a patch, `seconds` after switch-on.
@@ -155,7 +170,8 @@ impl Crt {
         for (gun, cathode) in self.cathodes.iter().enumerate() {
             let current = cathode.current(drives[gun]);
             let astray = cathode.mislanding * (1.0 - current);
-            let light = supply * cathode.glow(current);
+            let measured = self.measured_curves.as_ref().and_then(|curves| between(&curves[gun], drives[gun]));
+            let light = supply * measured.unwrap_or_else(|| cathode.glow(current));
             glow[gun] += light * (1.0 - astray);
             glow[(gun + 1) % 3] += light * astray;
         }
@@ -172,7 +188,7 @@ impl Crt {
     }
 
     fn spectrum(&self, glow: [f64; 3]) -> Spectrum {
-        let mut light = ROOM_LAMP.scaled(self.room_light);
+        let mut light = room_light(self.room_light);
         for ((phosphor, cathode), glow) in typical_crt_phosphors().iter().zip(&self.cathodes).zip(glow) {
             if cathode.shift_nm == 0.0 {
                 light = light.plus(glow, phosphor);

@@ -3,6 +3,8 @@
 mod bench;
 mod crt;
 pub mod emulator;
+mod panel;
 
-pub use bench::{Bench, Room};
+pub use bench::{Bench, Room, Simulated};
 pub use crt::{Cathode, Crt};
+pub use panel::{Dlp, Lcd, Link, Oled, Panel, Technology};

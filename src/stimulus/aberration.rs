@@ -40,8 +40,8 @@ pub struct Aberration {
 impl Aberration {
     /// For a grating whose peak has the guns at `intensities`.
     pub fn of(palette: &Palette, intensities: [f64; 3], cycles_per_degree: f64, pupil: Pupil) -> Self {
-        let background = palette.spectra().mix(palette.background_intensities());
-        let change = palette.spectra().mix(intensities).plus(-1.0, &background);
+        let background = palette.light(palette.background_intensities());
+        let change = palette.light(intensities).plus(-1.0, &background);
         let passed = background.map(|nm, _| transfer(nm, cycles_per_degree, pupil.diameter_mm));
         let steady = palette.observer().excitation(&background);
         let contrast = |light: &Spectrum| -> [f64; 3] {

@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
-use super::StimulusError;
 use super::gamut::reach;
+use super::{Palette, StimulusError};
 use crate::colour::{Contrast, Observer};
 use crate::display::{ConeMatrix, Depth, Levels, Model};
 
@@ -26,32 +26,86 @@ pub fn find_best_background(
 ) -> Result<[u16; 3], StimulusError> {
     let matrix = model.cone_matrix(observer)?;
     let spectra = model.spectra()?;
-    let [red, green, blue] = spectra.guns.each_ref().map(|gun| gun.luminance());
+    let guns = spectra.guns.each_ref().map(|gun| gun.luminance());
     let black = spectra.ambient.luminance();
-    let white = black + red + green + blue;
+    let of_guns = |intensities| (0..3).map(|gun| guns[gun] * model.amounts(intensities)[gun]).sum::<f64>();
+    let white = black + of_guns([1.0; 3]);
     if !(luminance > black && luminance < white) {
         return Err(StimulusError::Luminance { luminance, black, white });
     }
-    let merit = |intensities| merit(&matrix, intensities, direction);
-
-    // The intensities r and b are free, and green makes up the luminance. Their bounds keep green within 0 to 1.
-    // The backgrounds that allow a given contrast form a convex set, so each search has one peak.
     let wanted = luminance - black;
+    let mut best = best_if_additive(&matrix, guns, direction, wanted * guns.iter().sum::<f64>() / (white - black));
+    if model.mixing.is_some() {
+        best = best_with_mixing(best, wanted, &of_guns, |intensities| {
+            true_merit(model, observer, Depth::SIXTEEN, model.nearest_codes(intensities, Depth::SIXTEEN), direction)
+        });
+    }
+    let nearest = model.nearest_codes(best, depth);
+
+    let intensities = |codes| model.intensities(Levels::from_codes(codes, depth));
+    let miss = |codes| (of_guns(intensities(codes)) - wanted).abs();
+    let allowed = miss(nearest).max(LUMINANCE_TOLERANCE * luminance);
+    let judged = |codes| match model.mixing {
+        Some(_) => (codes, true_merit(model, observer, depth, codes, direction)),
+        None => (codes, merit(&matrix, intensities(codes), direction)),
+    };
+    let candidates = neighbours(nearest, depth).into_iter().filter(|&codes| miss(codes) <= allowed).map(judged);
+    Ok(candidates.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(nearest, |(codes, _)| codes))
+}
+
+/// The best intensities whose `guns`' luminances add up to the `wanted` one.
+///
+/// The intensities r and b are free, and green makes up the luminance. Their bounds keep green within 0 to 1.
+/// The backgrounds that allow a given contrast form a convex set, so each search has one peak.
+fn best_if_additive(matrix: &ConeMatrix, [red, green, blue]: [f64; 3], direction: Contrast, wanted: f64) -> [f64; 3] {
+    let merit = |intensities| merit(matrix, intensities, direction);
     let background = |r: f64, b: f64| [r, (wanted - red * r - blue * b) / green, b];
     let best_with_red = |r: f64| {
         let rest = wanted - red * r;
         let b = peak((rest - green) / blue, rest / blue, |b| merit(background(r, b)));
         background(r, b)
     };
-    let r = peak((wanted - green - blue) / red, wanted / red, |r| merit(best_with_red(r)));
-    let nearest = model.nearest_codes(best_with_red(r), depth);
+    best_with_red(peak((wanted - green - blue) / red, wanted / red, |r| merit(best_with_red(r))))
+}
 
-    let intensities = |codes| model.intensities(Levels::from_codes(codes, depth));
-    let miss = |[r, g, b]: [f64; 3]| (red * r + green * g + blue * b - wanted).abs();
-    let allowed = miss(intensities(nearest)).max(LUMINANCE_TOLERANCE * luminance);
-    let candidates = neighbours(nearest, depth).into_iter().filter(|&codes| miss(intensities(codes)) <= allowed);
-    let best = candidates.max_by(|&a, &b| merit(intensities(a)).total_cmp(&merit(intensities(b))));
-    Ok(best.unwrap_or(nearest))
+/// From the additive best, a compass search in red and blue. Each trial is made brighter or dimmer as a whole, until it
+/// has the `wanted` luminance.
+fn best_with_mixing(
+    start: [f64; 3],
+    wanted: f64,
+    luminance: &dyn Fn([f64; 3]) -> f64,
+    merit: impl Fn([f64; 3]) -> f64,
+) -> [f64; 3] {
+    const STEPS: [f64; 5] = [0.1, 0.05, 0.02, 0.01, 0.005];
+    const MOST_MOVES: usize = 8;
+    const COMPASS: [[f64; 2]; 8] =
+        [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]];
+    let judged = |colour: [f64; 3]| {
+        // It runs from black, through the colour at the middle, to white.
+        let at = |place: f64| {
+            colour
+                .map(|gun| gun.clamp(0.0, 1.0))
+                .map(|gun| if place < 0.5 { 2.0 * place * gun } else { gun + (2.0 * place - 1.0) * (1.0 - gun) })
+        };
+        let background = at(peak(0.0, 1.0, |place| -(luminance(at(place)) - wanted).abs()));
+        (background, merit(background))
+    };
+    let mut best = judged(start);
+    for step in STEPS {
+        for _ in 0..MOST_MOVES {
+            let [red, green, blue] = best.0;
+            let mut trials = COMPASS.into_iter().map(|[r, b]| judged([red + step * r, green, blue + step * b]));
+            let Some(better) = trials.find(|trial| trial.1 > best.1) else { break };
+            best = better;
+        }
+    }
+    best.0
+}
+
+/// The largest pooled contrast of a symmetric modulation on some codes, by the whole model.
+fn true_merit(model: &Model, observer: &Observer, depth: Depth, codes: [u16; 3], direction: Contrast) -> f64 {
+    let palette = Palette::new(model, observer, depth, Some(codes)).ok();
+    palette.and_then(|palette| palette.max_symmetric_contrast(direction)).unwrap_or(0.0)
 }
 
 /// The largest pooled contrast of a symmetric modulation on a background, less the cost of its tint.

@@ -89,7 +89,7 @@ pub(super) fn borrowing_errors(palette: &Palette, intensities: [f64; 3], reading
         Some(_) if readings.is_empty() || has_every_gun(readings) => Known::Luminance,
         Some(_) => Known::Nothing,
     };
-    let background = palette.background_intensities();
+    let [background, intensities] = [palette.background_intensities(), intensities].map(|guns| palette.amounts(guns));
     let standard = Observer::default();
     let by_model = |intensities| standard.excitation(&spectra.mix(intensities));
     let modelled = by_model(intensities).contrast_on(by_model(background));

@@ -2,11 +2,13 @@
 
 use std::array::from_fn;
 
+use nalgebra::Vector3;
+
 use super::borrowing::{BorrowingError, borrowing_errors};
 use super::delivered::difference;
 use super::{Palette, Stimulus};
 use crate::colour::{Contrast, Excitation, Spectrum};
-use crate::display::checks::{Assumption, Check, Distortion, Verdict};
+use crate::display::checks::{Assumption, Check, Distortion, PROBES, Verdict};
 use crate::display::{GunModel, Reading};
 
 /// Errors of contrast, per cone.
@@ -18,13 +20,13 @@ pub struct Budget {
     pub correction: Option<Contrast>,
     /// What a slow video amplifier does to mixed pixels, if the pixel check was measured.
     pub dither: Option<Contrast>,
-    /// One SD, from the meter's noise.
+    /// One SD, from the meter's noise and the model's own error.
     pub measurement: Option<Contrast>,
     /// If the meter reads every wavelength 1 nm too long.
     pub wavelength: Contrast,
     /// Empty if the spectra are the display's own.
     pub borrowed_spectra: Vec<BorrowingError>,
-    /// What each assumption that warned or failed would do.
+    /// What each assumption that warned or failed would do, unless it is corrected.
     pub assumptions: Vec<AssumptionError>,
 }
 
@@ -44,9 +46,11 @@ impl Budget {
 }
 
 impl Palette<'_> {
-    /// One SD, per cone, of a stimulus's true contrast, from the meter's noise in the calibration.
+    /// One SD, per cone, of a stimulus's true contrast, from the meter's noise and the model's own error at that colour.
     pub fn uncertainty(&self, stimulus: &Stimulus) -> Option<Contrast> {
-        self.model().contrast_sd(self.matrix(), self.background_intensities(), stimulus.shown)
+        let Contrast(sds) = self.model().contrast_sd(self.matrix(), self.background_intensities(), stimulus.shown)?;
+        let of_frame = self.frame().map_or(0.0, |frame| frame.sd(stimulus.shown));
+        Some(Contrast(sds.map(|sd| sd.hypot(of_frame))))
     }
 
     /// The budget of a stimulus, from the checks and the readings of the display's profile.
@@ -67,7 +71,7 @@ impl Palette<'_> {
     fn wavelength_error(&self, stimulus: &Stimulus) -> Contrast {
         const SHIFT_NM: f64 = 1.0;
         let excitation = |intensities| {
-            let light = self.spectra().mix(intensities);
+            let light = self.light(intensities);
             let of_cone =
                 |cone: &Spectrum| light.samples().map(|(nm, radiance)| radiance * cone.at(nm - SHIFT_NM)).sum();
             Excitation(self.observer().fundamentals().each_ref().map(of_cone))
@@ -78,17 +82,30 @@ impl Palette<'_> {
 
     fn assumption_errors(&self, stimulus: &Stimulus, checks: &[Check]) -> Vec<AssumptionError> {
         let mut errors = Vec::new();
-        for check in checks.iter().filter(|check| check.verdict != Verdict::Pass) {
+        for check in checks.iter().filter(|check| check.verdict >= Verdict::Warn) {
             let error = match check.distortion {
                 // It is in the measurement's share already.
                 Distortion::None if check.assumption == Assumption::Repeatability => continue,
+                // So is what is left of a corrected fault.
+                _ if check.left.is_some()
+                    && (check.assumption != Assumption::SpatialIndependence || self.frame().is_some()) =>
+                {
+                    continue;
+                }
                 // It has no direction, so each cone may get all of it.
-                Distortion::None => Contrast([check.cost; 3]),
+                Distortion::None => Contrast([check.cost * self.share_of_probes(stimulus); 3]),
                 distortion => distortion.error(self.matrix(), self.background_intensities(), stimulus.shown),
             };
             errors.push(AssumptionError { assumption: check.assumption, error });
         }
         errors
+    }
+
+    /// How far a stimulus moves the guns, against the [`PROBES`] that a check's cost is stated for. A smooth error of the
+    /// model is nearly the same in the background as in a stimulus close to it, and then cancels from the contrast.
+    fn share_of_probes(&self, stimulus: &Stimulus) -> f64 {
+        let length = |contrast| Vector3::from(self.matrix().change(contrast, self.background_excitation())).norm();
+        length(stimulus.achieved) / PROBES.into_iter().map(length).fold(f64::INFINITY, f64::min)
     }
 
     /// The most that a slow video amplifier does to dither near the background: with half of the pixels raised.
@@ -123,6 +140,6 @@ impl Palette<'_> {
         };
         let background = self.background_intensities();
         let changed = from_fn(|gun| background[gun] + change(&self.model().guns[gun], mean_codes[gun]));
-        Some(self.matrix().excitation(changed).contrast_on(self.background_excitation()))
+        Some(self.contrast_at(changed))
     }
 }

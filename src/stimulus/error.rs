@@ -23,6 +23,13 @@ pub enum StimulusError {
         "{0} needs light in real units, and this profile's unit is arbitrary: only its contrasts and chromaticities hold"
     )]
     ArbitraryUnit(&'static str),
+    #[error("an area is a share of the screen from 0 to 1, not {0}")]
+    Area(f64),
+    #[error(
+        "{0}, so this profile holds only for a stimulus of its own patch's size. \
+         Calibrate with the standard plan and a patch of the usual size"
+    )]
+    UnknownFrameLoad(&'static str),
     #[error("a dither tile has 1 to {most} pixels a side, not {side}")]
     TileSide { side: u8, most: u8 },
     #[error("a contrast must be a finite number")]

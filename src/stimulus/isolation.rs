@@ -1,18 +1,16 @@
 //! The codes that give a cone contrast.
 //!
 //! With H the calibration matrix, e₀ the background's intensities and r₀ its cone excitations, the contrast c needs
-//! the intensities e = e₀ + H⁻¹·(c ∘ r₀), where ∘ multiplies cone by cone.
+//! the intensities e = e₀ + H⁻¹·(c ∘ r₀), where ∘ multiplies cone by cone. Where the guns do not simply add up, that
+//! gives the equivalent intensities, and [`Warp`](crate::display::mixing::Warp) finds the real ones.
 
 use std::array::from_fn;
 
-use super::gamut::{Limit, reach};
+use super::gamut::{GAMUT_SLACK, Limit, is_inside};
 use super::quantisation::Goal;
 use super::{Delivered, Delivery, Palette, StimulusError};
 use crate::colour::Contrast;
 use crate::display::{Depth, Levels};
-
-/// A request at the very limit of the gamut may pass it by this share, through rounding error.
-const GAMUT_SLACK: f64 = 1e-9;
 
 /// The codes for a contrast, and what they really give.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,15 +68,13 @@ impl Palette<'_> {
         delivery: Delivery,
         is_symmetric: bool,
     ) -> Result<Vec<Stimulus>, StimulusError> {
-        let mut poles = vec![asked];
-        if is_symmetric {
-            poles.push(asked.scaled(-1.0));
-            // The tighter side comes first, so that an error names the modulation's limit.
+        let poles = || [asked, asked.scaled(-1.0)].into_iter().take(1 + usize::from(is_symmetric));
+        poles().map(|pole| self.isolate_by(pole, delivery)).collect::<Result<_, _>>().map_err(|error| {
+            // The tighter side's error names the modulation's limit.
             let room = |pole: &Contrast| self.max_contrast(*pole).unwrap_or(0.0);
-            let tighter = if room(&poles[0]) < room(&poles[1]) { poles[0] } else { poles[1] };
-            self.isolate_by(tighter, Delivery::Rounded)?;
-        }
-        poles.into_iter().map(|pole| self.isolate_by(pole, delivery)).collect()
+            let tighter = poles().rev().min_by(|a, b| room(a).total_cmp(&room(b)));
+            tighter.and_then(|pole| self.isolate_by(pole, delivery).err()).unwrap_or(error)
+        })
     }
 
     pub(super) fn isolate_for(
@@ -87,13 +83,15 @@ impl Palette<'_> {
         delivery: Delivery,
         goal: Goal,
     ) -> Result<Stimulus, StimulusError> {
-        let change = self.matrix().change(asked, self.background_excitation());
-        if !change.iter().all(|step| step.is_finite()) {
+        let equivalent = self.equivalent_of(asked);
+        if !equivalent.iter().all(|intensity| intensity.is_finite()) {
             return Err(StimulusError::NotFinite);
         }
-        let wanted: [f64; 3] = from_fn(|gun| self.background_intensities()[gun] + change[gun]);
-        if let Some(Limit { scale, gun }) = reach(self.background_intensities(), change)
-            && scale < 1.0 - GAMUT_SLACK
+        let solved = self.intensities_for(asked);
+        let wanted = solved.unwrap_or(equivalent);
+        if !solved.is_some_and(|solved| is_inside(solved, 0.0))
+            && let Some(Limit { scale, gun }) = self.limit(asked)
+            && (scale < 1.0 - GAMUT_SLACK || solved.is_none())
         {
             return Err(StimulusError::OutOfGamut { gun, needed: wanted[gun.index()], limit: scale * asked.pooled() });
         }
@@ -113,7 +111,7 @@ impl Palette<'_> {
             levels: shown.levels,
             intensities,
             shown: shown.intensities,
-            achieved: self.matrix().excitation(shown.intensities).contrast_on(self.background_excitation()),
+            achieved: self.contrast_at(shown.intensities),
         })
     }
 }

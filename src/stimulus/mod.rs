@@ -1,6 +1,7 @@
 //! From a wanted cone contrast to pixel values.
 
 pub mod aberration;
+mod additive;
 mod background;
 mod borrowing;
 mod budget;
@@ -12,6 +13,7 @@ mod error;
 mod gamut;
 mod hues;
 mod isolation;
+mod lattice;
 mod palette;
 mod pattern;
 pub mod physiology;
@@ -23,7 +25,9 @@ mod space;
 mod spread;
 mod verification;
 mod white;
+mod white_light;
 
+pub use additive::cost_of_additive_part;
 pub use background::find_best_background;
 pub use borrowing::BorrowingError;
 pub use budget::{AssumptionError, Budget};

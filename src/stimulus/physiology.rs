@@ -95,8 +95,8 @@ impl Physiology {
         let per_excitation = (palette.observer().absorption_scale())
             .map(|nm| nm * 1e-9 / HC * solid_angle * aperture_m2 * retina.quantum_efficiency);
         let [background, stimulus] = [palette.background_intensities(), intensities].map(|guns| {
-            let light = palette.spectra().mix(guns);
-            let excitation = palette.matrix().excitation(guns);
+            let light = palette.light(guns);
+            let excitation = palette.excitation(guns);
             let luminance = light.luminance();
             let scotopic_luminance = light.scotopic_luminance();
             Exposure {

@@ -79,7 +79,7 @@ impl Palette<'_> {
         }
     }
 
-    /// Tries every triplet within [`REACH`] steps of the `exact` codes. The guns' errors add, as their light does.
+    /// Tries every triplet within [`REACH`] steps of the `exact` codes. The guns' errors add, at least over so few codes.
     fn search(
         &self,
         exact: [f64; 3],
@@ -91,14 +91,39 @@ impl Palette<'_> {
         let top = f64::from(self.depth().max_code());
         let codes = exact.map(|code| candidates(code, steps_per_code, top));
         let metric = self.error_metric(goal, direction);
+        let is_additive = self.warp().is_identity();
+        let near = if is_additive { metric } else { metric * self.warp().slopes(wanted) };
         let errors: [[Vector3<f64>; CANDIDATES]; 3] =
-            from_fn(|gun| codes[gun].map(|code| metric.column(gun) * (self.blended(gun, code) - wanted[gun])));
+            from_fn(|gun| codes[gun].map(|code| near.column(gun) * (self.blended(gun, code) - wanted[gun])));
         let best = match goal {
-            Goal::Isolation => least(&errors, |[l, m, s]| l * l + m * m + s * s),
-            Goal::EveryCone => least(&errors, |[l, m, s]| l.abs().max(m.abs()).max(s.abs())),
+            Goal::Isolation => least(&errors, squared_length),
+            Goal::EveryCone => least(&errors, largest),
         };
-        from_fn(|gun| codes[gun][best[gun]])
+        let triplet = |ranks: [usize; 3]| from_fn(|gun| codes[gun][ranks[gun]]);
+        if is_additive {
+            return triplet(best);
+        }
+        // Slopes do not hold across the corner that a white subpixel makes. So the whole model judges that triplet,
+        // and the eight around the exact codes.
+        let aim = Vector3::from(self.warp().equivalent(wanted));
+        let size = |triplet: [f64; 3]| {
+            let light = Vector3::from(self.warp().equivalent(from_fn(|gun| self.blended(gun, triplet[gun]))));
+            let error = (metric * (light - aim)).into();
+            if goal == Goal::Isolation { squared_length(error) } else { largest(error) }
+        };
+        let other_side = |gun: usize| if codes[gun][0] > exact[gun] { 1 } else { 2 };
+        let around = (0..8).map(|corner: usize| from_fn(|gun| (corner >> gun & 1) * other_side(gun)));
+        let judged = [best].into_iter().chain(around).map(triplet).map(|triplet| (triplet, size(triplet)));
+        judged.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(exact, |(triplet, _)| triplet)
     }
+}
+
+fn squared_length([l, m, s]: [f64; 3]) -> f64 {
+    l * l + m * m + s * s
+}
+
+fn largest([l, m, s]: [f64; 3]) -> f64 {
+    l.abs().max(m.abs()).max(s.abs())
 }
 
 /// The ranks of the three candidates whose summed error has the least `size`. Of equals, the first wins.

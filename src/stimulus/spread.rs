@@ -11,8 +11,7 @@ use crate::colour::{Contrast, Deviation, Excitation};
 /// variance of slope·z + curvature·z² is slope² + 2·curvature².
 pub fn observer_spread(palette: &Palette, intensities: [f64; 3]) -> Contrast {
     let eye = palette.observer().eye();
-    let [background, stimulus] =
-        [palette.background_intensities(), intensities].map(|guns| palette.spectra().mix(guns));
+    let [background, stimulus] = [palette.background_intensities(), intensities].map(|guns| palette.light(guns));
     let contrast = |deviation| {
         let absorptance = eye.absorptance(deviation);
         let mut before = [0.0; 3];

@@ -5,8 +5,6 @@
 
 use std::array::from_fn;
 
-use nalgebra::Vector3;
-
 use super::delivered::difference;
 use super::quantisation::Goal;
 use super::round::{Estimate, LUMINANCE, Responses, Round, cones, pooled_noise, weighted_mean};
@@ -23,8 +21,11 @@ const SURE: f64 = 3e-4;
 const CARRY_OVER: f64 = 0.1;
 /// The meter does not see the patch if a contrast above this, which no noise hides,
 const PLAIN_TO_SEE: f64 = 0.03;
-/// measures as less than this share of itself.
+/// measures as less than this share of itself,
 const LEAST_SHARE_SEEN: f64 = 0.25;
+/// and as less than this contrast, or than this many SDs of the noise.
+const LEAST_CHANGE: f64 = 0.01;
+const CLEAR_SDS: f64 = 8.0;
 /// Dither is advised if refining leaves this much error of contrast, beyond one SD.
 const WORTH_DITHERING: f64 = 0.002;
 /// A background that is this share off the profile's luminance gets a note.
@@ -41,6 +42,8 @@ pub struct Verified {
     /// In cd/m².
     pub background_luminance: f64,
     pub readings: usize,
+    /// Each of them, with what was shown.
+    pub seen: Vec<(NextPatch, Light)>,
     /// Sentences on what limits the result.
     pub notes: Vec<String>,
 }
@@ -72,7 +75,7 @@ pub struct Verification<'a> {
     palette: &'a Palette<'a>,
     schedule: &'static [usize],
     rounds: Vec<Round>,
-    readings: usize,
+    seen: Vec<(NextPatch, Light)>,
     is_done: bool,
     /// Whether the profile's light is in the meter's units.
     has_units: bool,
@@ -88,7 +91,7 @@ impl<'a> Verification<'a> {
             palette,
             schedule: if refines { REFINING } else { PLAIN },
             rounds,
-            readings: 0,
+            seen: Vec::new(),
             is_done: false,
             has_units: true,
             unit: 1.0,
@@ -131,17 +134,17 @@ impl<'a> Verification<'a> {
 
     /// Takes the reading of what [`Self::next`] gave.
     pub fn record(&mut self, light: &Light) -> Result<(), VerifyError> {
-        let Some(NextPatch { levels, .. }) = self.next() else { return Ok(()) };
-        if let Some(background) = light.luminance().filter(|_| self.readings == 0 && !self.has_units) {
+        let Some(shown @ NextPatch { levels, .. }) = self.next() else { return Ok(()) };
+        if let Some(background) = light.luminance().filter(|_| self.seen.is_empty() && !self.has_units) {
             self.unit = self.palette.luminance(self.palette.background()) / background;
         }
-        let responses = self.responses(light).ok_or(VerifyError::TooDark(levels))?;
+        let responses = self.responses(light, levels).ok_or(VerifyError::TooDark(levels))?;
         if self.refines() && cones(responses).is_none() {
             return Err(VerifyError::NoColour);
         }
         let number = self.rounds.len() - 1;
         self.rounds[number].record(responses);
-        self.readings += 1;
+        self.seen.push((shown, light.clone()));
         if self.round().of_background.count() > self.schedule[number] {
             self.check_sight()?;
             self.end_round();
@@ -149,36 +152,36 @@ impl<'a> Verification<'a> {
         Ok(())
     }
 
-    fn responses(&self, light: &Light) -> Option<Responses> {
+    fn responses(&self, light: &Light, levels: Levels) -> Option<Responses> {
         let [l, m, s] = match light {
             Light::Spectrum(spectrum) => self.palette.observer().excitation(spectrum).0,
-            // A colorimeter's XYZ is split into the profile's own guns.
+            // A colorimeter's XYZ is split into the profile's own guns, and the model adds what XYZ cannot show.
             Light::Tristimulus(xyz) => {
                 let intensities = self.palette.spectra().intensities(Xyz(xyz.0.map(|part| part * self.unit)))?;
-                self.palette.matrix().excitation(intensities).0
+                let shown = self.palette.model().intensities(levels);
+                let (by_cones, by_xyz) = (self.palette.warp().equivalent(shown), self.palette.amounts(shown));
+                self.palette.matrix().excitation(from_fn(|gun| intensities[gun] + (by_cones[gun] - by_xyz[gun]))).0
             }
             Light::Luminance(_) | Light::BelowRange => [f64::NAN; 3],
         };
         light.luminance().filter(|luminance| *luminance > 0.0).map(|luminance| [l, m, s, luminance])
     }
 
-    /// Fails if the round's contrast, along the model's direction, is far below the model's.
+    /// Fails if the light hardly changed, where the model says that it should have. Any clear change shows that the meter
+    /// sees the patch, however far it is from the model's. A photometer cannot tell a change of colour from none.
     fn check_sight(&self) -> Result<(), VerifyError> {
         let stimulus = &self.round().stimulus;
         let contrast = self.round().contrast();
         let (modelled, seen) = match cones(contrast) {
-            Some(cones) => {
-                let pooled = stimulus.achieved.pooled();
-                (pooled, Vector3::from(cones).dot(&Vector3::from(stimulus.achieved.0)) / pooled)
-            }
-            // A photometer gives no cone contrasts, so its luminance is judged.
+            Some(cones) => (stimulus.achieved.pooled(), Contrast(cones).pooled()),
             None => {
                 let background = self.palette.luminance(self.palette.background());
-                let step = self.palette.luminance(stimulus.codes) / background - 1.0;
-                (step.abs(), contrast[LUMINANCE] * step.signum())
+                ((self.palette.luminance(stimulus.codes) / background - 1.0).abs(), contrast[LUMINANCE].abs())
             }
         };
-        if modelled > PLAIN_TO_SEE && seen < LEAST_SHARE_SEEN * modelled {
+        let noise = self.round().sd(pooled_noise(&self.rounds)).into_iter().fold(0.0, f64::max);
+        let is_clear = seen > LEAST_CHANGE.max(CLEAR_SDS * noise);
+        if modelled > PLAIN_TO_SEE && seen < LEAST_SHARE_SEEN * modelled && !is_clear {
             return Err(VerifyError::Unseen(modelled, seen));
         }
         Ok(())
@@ -260,7 +263,8 @@ impl<'a> Verification<'a> {
             measured: has_colour.then_some(Estimate { value: contrast, sd }),
             luminance_contrast: luminance,
             background_luminance,
-            readings: self.readings,
+            readings: self.seen.len(),
+            seen: self.seen,
             notes: self.notes,
         }
     }

@@ -3,11 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{SpaceError, StimulusError};
-use crate::colour::Xyz;
-use crate::colour::srgb::{D50, D65};
-use crate::display::{ModelError, Spectra};
-
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum White {
@@ -25,32 +20,6 @@ pub enum White {
 
 impl White {
     pub const NAMED: [Self; 4] = [Self::Display, Self::Background, Self::D65, Self::D50];
-
-    /// Its light, on a display whose guns give the `background` these intensities.
-    pub(super) fn light(self, spectra: &Spectra, background: [f64; 3]) -> Result<Xyz, StimulusError> {
-        match self {
-            Self::Display => Ok(Xyz::of(&spectra.mix([1.0; 3]))),
-            Self::Background => Ok(Xyz::of(&spectra.mix(background))),
-            Self::D65 => brightest(D65, spectra),
-            Self::D50 => brightest(D50, spectra),
-            Self::XyY([x, y, luminance]) if x > 0.0 && y > 0.0 && x + y < 1.0 && luminance > 0.0 => {
-                Ok(Xyz::of_xy([x, y], luminance))
-            }
-            Self::XyY(_) => Err(SpaceError::NotWhite.into()),
-        }
-    }
-}
-
-/// The light of a chromaticity at which the first gun reaches full drive.
-fn brightest(xy: [f64; 2], spectra: &Spectra) -> Result<Xyz, StimulusError> {
-    let at = |luminance| spectra.intensities(Xyz::of_xy(xy, luminance)).ok_or(ModelError::Singular);
-    let (dark, unit) = (at(0.0)?, at(1.0)?);
-    let per_candela = [0, 1, 2].map(|gun| unit[gun] - dark[gun]);
-    if !per_candela.iter().all(|&rise| rise > 0.0) {
-        return Err(SpaceError::WhiteOutOfGamut.into());
-    }
-    let at_full_drive = [0, 1, 2].map(|gun| (1.0 - dark[gun]) / per_candela[gun]);
-    Ok(Xyz::of_xy(xy, at_full_drive.into_iter().fold(f64::INFINITY, f64::min)))
 }
 
 impl fmt::Display for White {

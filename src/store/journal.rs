@@ -1,8 +1,9 @@
 //! A journal's lines. Each is a record's RON, a tab and that text's CRC-32: a torn sector can leave RON that still parses.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use super::{Record, format1, numbers};
+use super::{Record, format1, format2, numbers};
 
 /// Why a line gives no record.
 #[derive(Debug)]
@@ -11,30 +12,38 @@ pub enum LineError {
     LaterFormat { format: u32, latest: u32 },
 }
 
-/// What the first record of any format has.
+/// What the records with a plan have in any format.
 #[derive(Deserialize)]
 enum Version {
     Start { format: u32 },
+    Replan(IgnoredAny),
 }
 
 pub fn encode(record: &Record) -> String {
-    let text = ron::to_string(&format1::Record::from(record)).expect("a record holds only what RON can write");
+    let text = match format1::Record::of(record) {
+        Some(stored) => ron::to_string(&stored),
+        None => format2::Record::of(record).iter().map(ron::to_string).collect(),
+    };
+    let text = text.expect("a record holds only what RON can write");
     format!("{text}\t{:08x}\n", crc32fast::hash(text.as_bytes()))
 }
 
 pub fn decode(line: &[u8]) -> Result<Record, LineError> {
     let text = checked_text(line).ok_or_else(|| LineError::Damaged("its checksum does not match".into()))?;
-    match ron::from_str(text) {
+    let damaged = |error: ron::error::SpannedError| LineError::Damaged(error.code.to_string());
+    let has_new_plan = match ron::from_str(text) {
         Ok(Version::Start { format: 0 }) => return Err(LineError::Damaged("there is no format 0".into())),
-        Ok(Version::Start { format }) if format > format1::VERSION => {
-            return Err(LineError::LaterFormat { format, latest: format1::VERSION });
+        Ok(Version::Start { format }) if format > format2::VERSION => {
+            return Err(LineError::LaterFormat { format, latest: format2::VERSION });
         }
-        _ => {}
+        Ok(Version::Start { format }) => format > format1::VERSION,
+        Ok(Version::Replan(_)) => true,
+        Err(_) => false,
+    };
+    if has_new_plan {
+        return numbers::from_ron::<format2::Record>(text).map(Into::into).map_err(damaged);
     }
-    match numbers::from_ron::<format1::Record>(text) {
-        Ok(stored) => Ok(stored.into()),
-        Err(error) => Err(LineError::Damaged(error.code.to_string())),
-    }
+    numbers::from_ron::<format1::Record>(text).map(Into::into).map_err(damaged)
 }
 
 /// A line's RON, if the line is whole.
@@ -49,7 +58,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_kind_of_record_is_written_as_the_first_release_wrote_it() {
+    fn every_record_but_the_first_is_written_as_the_first_release_wrote_it() {
         let spectrum = "(start_nm:380.0,step_nm:5.0,per_nm:[1e-7,-0.5])";
         let rarer = [
             r#"Reject(index:3,why:"the user asked for a retake")"#.to_owned(),
@@ -58,7 +67,7 @@ mod tests {
             format!(r#"Borrow(name:"d",guns:({spectrum},{spectrum},{spectrum}))"#),
         ];
         let journal = include_str!("../../tests/fixtures/format-1/unfinished.ron.journal");
-        let stored = journal.lines().filter_map(|line| Some(line.split_once('\t')?.0.to_owned()));
+        let stored = journal.lines().skip(1).filter_map(|line| Some(line.split_once('\t')?.0.to_owned()));
         for text in stored.chain(rarer) {
             let line = format!("{text}\t{:08x}\n", crc32fast::hash(text.as_bytes()));
             assert_eq!(encode(&decode(line.as_bytes()).unwrap()), line);

@@ -4,6 +4,7 @@
 //! to and from the live types, which are therefore free to change.
 
 mod format1;
+mod format2;
 mod history;
 pub(crate) mod journal;
 mod numbers;

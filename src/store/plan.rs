@@ -1,4 +1,4 @@
-//! A saved plan's file. It names no version, so it is always of format 1.
+//! A saved plan's file. One that names no version is of format 1.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,7 @@ use ron::ser::PrettyConfig;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::format1;
+use super::{format1, format2};
 use crate::files::{self, FileError};
 use crate::plan::Plan;
 
@@ -22,11 +22,23 @@ pub enum PlanError {
     Unusable { path: PathBuf, cause: String },
 }
 
+/// What a plan of any format has.
+#[derive(Deserialize)]
+#[serde(rename = "Plan")]
+struct Version {
+    #[serde(default = "first_format")]
+    format: u32,
+}
+
+fn first_format() -> u32 {
+    format1::VERSION
+}
+
 impl Plan {
     /// As a file: one step to a line.
     pub fn to_ron(&self) -> String {
         let layout = PrettyConfig::new().depth_limit(2).indentor("  ").new_line("\n");
-        let stored = format1::Plan::from(self);
+        let stored = format2::Plan::from(self);
         ron::ser::to_string_pretty(&stored, layout).expect("a plan holds only what RON can write") + "\n"
     }
 
@@ -34,8 +46,17 @@ impl Plan {
     pub fn load(path: &Path) -> Result<Self, PlanError> {
         let unusable = |cause| PlanError::Unusable { path: path.into(), cause };
         let text = files::read_text(path, MAX_MEGABYTES)?;
-        let stored: format1::Plan = ron::from_str(&text).map_err(|error| unusable(error.to_string()))?;
-        let plan = Self::from(stored);
+        let plan = match ron::from_str::<Version>(&text).map_err(|error| unusable(error.to_string()))?.format {
+            format1::VERSION => ron::from_str::<format1::Plan>(&text).map(Self::from),
+            format2::VERSION => ron::from_str::<format2::Plan>(&text).map(Self::from),
+            format => {
+                return Err(unusable(format!(
+                    "it has format {format}, and this release reads up to {}",
+                    format2::VERSION
+                )));
+            }
+        };
+        let plan = plan.map_err(|error| unusable(error.to_string()))?;
         match plan.flaw() {
             Some(flaw) => Err(unusable(flaw)),
             None => Ok(plan),

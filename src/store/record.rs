@@ -6,12 +6,23 @@ use crate::profile::{Conditions, Incident};
 
 /// One event of a run.
 pub enum Record {
-    Start { conditions: Box<Conditions>, plan: Plan },
-    Reading { step: Option<usize>, reading: Reading },
-    Reject { index: usize, why: Rejection },
+    Start {
+        conditions: Box<Conditions>,
+        plan: Plan,
+    },
+    Reading {
+        step: Option<usize>,
+        reading: Reading,
+    },
+    Reject {
+        index: usize,
+        why: Rejection,
+    },
     Incident(Incident),
     Amend(Amendment),
     Borrow(Phosphors),
+    /// The plan from here on. It keeps every step that has been read.
+    Replan(Plan),
 }
 
 /// The conditions that may change when a run is resumed, as they are from then on.

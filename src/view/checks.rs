@@ -7,7 +7,8 @@ use crate::profile::Profile;
 
 /// What a check's departure does to a stimulus.
 pub fn cost(check: &Check) -> String {
-    format!("{:.2} points of cone contrast", check.cost * 100.0)
+    let condition = if check.left.is_some() { " if not corrected" } else { "" };
+    format!("{:.2} points of cone contrast{condition}", check.cost * 100.0)
 }
 
 /// Why an assumption has no verdict.
@@ -23,7 +24,7 @@ pub fn summary(profile: &Profile) -> Table {
             table.fact(assumption.about().title, not_measured(assumption));
             continue;
         };
-        table.fact(assumption.about().title, format!("{}: {}; costs {}", check.verdict, check.finding, cost(check)));
+        table.fact(assumption.about().title, format!("{}: {}; costs {}", check.verdict, check.account(), cost(check)));
         if check.verdict != Verdict::Pass {
             table.fact("", check.advice());
         }

@@ -9,7 +9,7 @@ use crate::display::daily::{Channel, Judgement, LIMITS, channel_name};
 pub fn headline(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Pass => "PASS: the profile still holds.",
-        Verdict::Warn => "WARN: the display has changed a little.",
+        Verdict::Unsure | Verdict::Warn => "WARN: the display has changed a little.",
         Verdict::Fail => "FAIL: do not rely on this profile today.",
     }
 }

@@ -4,9 +4,11 @@ use super::number::{local_time, significant, triplet};
 use super::{Chart, Ink, Stroke, Table};
 use crate::colour::{CONE_NAMES, Observer, Spectrum, Xyz, spectrum_locus};
 use crate::display::gamma::brightness;
+use crate::display::luminances_in_mixtures;
 use crate::display::{ConeMatrix, Gun, Levels, Light, Luminances, Model, Purpose, Reading, Spectra, UnitOfLight};
 use crate::instrument::Identity;
 use crate::profile::{Conditions, Import, Profile};
+use crate::stimulus::cost_of_additive_part;
 
 const LEVEL_AXIS: &str = "Level (0-255)";
 
@@ -78,6 +80,29 @@ pub fn lights(profile: &Profile) -> Table {
         add(name, model.luminance(levels), model.light(levels).ok().as_ref());
     }
     table
+}
+
+/// The lights, the power laws, and anything that the model has beyond the sum of its guns.
+pub fn overview(profile: &Profile) -> Vec<Table> {
+    let model = &profile.model;
+    let mut beyond = Table::new("Beyond the sum of the guns", &[]);
+    if let Some(mixing) = &model.mixing {
+        let cost = cost_of_additive_part(model, &Observer::default(), profile.depth());
+        beyond
+            .fact("Corrected for", mixing.describe())
+            .fact("Left-out error", format!("{:.2}% of the light", 100.0 * mixing.left_out_error))
+            .fact(
+                "H alone is off by",
+                cost.map(|cost| format!("up to {:.2} points", 100.0 * cost)).unwrap_or_default(),
+            );
+    }
+    if let Some([on_black, .., on_white]) = model.frame_load.as_ref().map(|load| &load.gains[..]) {
+        beyond.fact(
+            "Whole frame",
+            format!("{:+.1}% from a black surround to a white one", 100.0 * (on_white / on_black - 1.0)),
+        );
+    }
+    [lights(profile), power_laws(model), beyond].into_iter().filter(|table| !table.rows.is_empty()).collect()
 }
 
 /// A title that says so if its numbers rest on borrowed spectra.
@@ -174,9 +199,12 @@ fn relative_ramp(profile: &Profile, gun: Gun, kept: bool) -> impl Iterator<Item 
     let Luminances { guns, white, ambient } = profile.model.luminances();
     let of_greys = crate::display::rests_on_greys(&profile.readings);
     let full = guns.filter(|_| !of_greys).map_or(white - ambient, |guns| guns[gun.index()]);
-    ramp(&profile.readings, (gun, of_greys), kept, move |reading, luminance| {
+    let alone = ramp(&profile.readings, (gun, of_greys), kept, move |reading, luminance| {
         (luminance - ambient) / full / profile.drift.at(reading.seconds)[gun.index()]
-    })
+    });
+    alone.chain(
+        profile.in_mixtures(gun).into_iter().filter(move |_| kept).map(|sample| [sample.level, sample.intensity]),
+    )
 }
 
 /// A function of drive at every 8-bit level.
@@ -186,9 +214,14 @@ pub fn along_levels(value: impl Fn(f64) -> f64) -> impl Iterator<Item = [f64; 2]
 
 /// The ramps of a run in progress.
 pub fn growing_ramps(readings: &[Reading]) -> Chart {
+    /// With more readings of a gun alone, its part in the mixtures would only clutter them.
+    const FEW_ALONE: usize = 8;
     let mut chart = Chart::new("Ramps so far", LEVEL_AXIS, "Luminance (cd/m²)");
     for gun in Gun::ALL {
         let mut points: Vec<[f64; 2]> = ramp(readings, (gun, false), true, |_, luminance| luminance).collect();
+        if points.len() < FEW_ALONE {
+            points.extend(luminances_in_mixtures(readings, gun));
+        }
         points.sort_by(|a, b| a[0].total_cmp(&b[0]));
         chart.add(gun.name(), gun, Stroke::Thin, points.clone()).add(gun.name(), gun, Stroke::Markers, points);
         chart.add(
@@ -241,7 +274,7 @@ pub fn residuals(profile: &Profile) -> Chart {
     chart
 }
 
-pub fn gamut(spectra: &Spectra) -> Chart {
+pub fn gamut(model: &Model, spectra: &Spectra) -> Chart {
     let mut chart = Chart { equal_axes: true, ..Chart::new("Gamut", "CIE 1931 x", "CIE 1931 y") };
     let corners = spectra.guns.each_ref().map(|gun| Xyz::of(gun).xy());
     chart.add("spectrum locus", Ink::Faint, Stroke::Line, spectrum_locus().chain(spectrum_locus().take(1)));
@@ -249,7 +282,7 @@ pub fn gamut(spectra: &Spectra) -> Chart {
     for gun in Gun::ALL {
         chart.add(gun.name(), gun, Stroke::Markers, corners[gun.index()]);
     }
-    chart.add("white", Ink::Accent, Stroke::Markers, Xyz::of(&spectra.mix([1.0; 3])).xy());
+    chart.add("white", Ink::Accent, Stroke::Markers, Xyz::of(&model.light_of(spectra, [1.0; 3])).xy());
     chart
 }
 

@@ -122,6 +122,14 @@ fn light(profile: &Profile, background: Background) -> Vec<String> {
         }
         None => format!("The nearest power law for grey had an exponent of {:.2}.", model.guns[0].power_law.gamma),
     }];
+    sentences.extend(model.mixing.iter().map(|mixing| {
+        format!(
+            "The channels did not simply add up, so stimuli were corrected for {}, by a model whose error at left-out \
+             readings was {:.2}% of the light.",
+            mixing.describe(),
+            100.0 * mixing.left_out_error
+        )
+    }));
     let (codes, top) = (triplet(background.codes), background.depth.max_code());
     sentences.push(format!("The stimuli's background had the codes {codes} (of {top})."));
     if profile.is_relative() {
@@ -170,9 +178,11 @@ fn checks(profile: &Profile) -> Vec<String> {
     if !passed.is_empty() {
         sentences.push(format!("The tests passed, with their departures ± 1 SD, were {passed}."));
     }
-    for (verdict, outcome) in [(Verdict::Warn, "was marginal"), (Verdict::Fail, "failed")] {
+    for (verdict, outcome) in
+        [(Verdict::Unsure, "was undecided"), (Verdict::Warn, "was marginal"), (Verdict::Fail, "failed")]
+    {
         let doubts = with_verdict(verdict);
-        sentences.extend(doubts.map(|it| format!("The test of {} {outcome}: {}.", title(it.assumption), it.finding)));
+        sentences.extend(doubts.map(|it| format!("The test of {} {outcome}: {}.", title(it.assumption), it.account())));
     }
     let untested = listed(profile.unmeasured().map(title));
     if !untested.is_empty() {

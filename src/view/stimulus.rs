@@ -31,7 +31,7 @@ pub fn codes(palette: &Palette, poles: &[&Stimulus], unit: UnitOfLight) -> Table
     add("background", palette.background().map(f64::from), palette.luminance(palette.background()));
     for (name, pole) in ["stimulus", "opposite"].iter().zip(poles) {
         if pole.delivery.mixes_pixels() {
-            add(&format!("{name}, mean"), pole.mean_codes(), palette.spectra().mix(pole.shown).luminance());
+            add(&format!("{name}, mean"), pole.mean_codes(), palette.light(pole.shown).luminance());
         }
         let name = if pole.delivery.mixes_pixels() { format!("{name}, plain") } else { (*name).into() };
         add(&name, pole.codes.map(f64::from), palette.luminance(pole.codes));
@@ -83,8 +83,8 @@ pub fn budget(budget: &Budget, spread: Option<Contrast>, blur: Option<Contrast>)
         table.row("dither through the amplifier", cost.0.map(signed_percent));
     }
     match budget.measurement {
-        Some(sd) => add_sd(&mut table, "meter's noise, 1 SD", sd),
-        None => _ = table.row("meter's noise", ["unknown".into()]),
+        Some(sd) => add_sd(&mut table, "meter and model, 1 SD", sd),
+        None => _ = table.row("meter and model", ["unknown".into()]),
     }
     table.row("if the meter is 1 nm off", budget.wavelength.0.map(signed_percent));
     for error in &budget.borrowed_spectra {

@@ -11,7 +11,7 @@ use crate::stimulus::{Estimate, Palette, Verified};
 
 /// One result as a row that stands on its own: contrasts are fractions, and codes are means over a dither tile.
 pub fn record(profile: &Profile, palette: &Palette, meter: &Identity, verified: &Verified) -> Table {
-    let Verified { stimulus, measured, luminance_contrast, background_luminance, readings, notes } = verified;
+    let Verified { stimulus, measured, luminance_contrast, background_luminance, readings, notes, .. } = verified;
     let mut cells: Vec<(String, String)> = Vec::new();
     let mut add = |name: &str, value: &dyn ToString| cells.push((name.into(), value.to_string()));
     add("date", &format!("{:.0}", Timestamp::now()));

@@ -5,7 +5,7 @@ mod pixels;
 
 use isocone::colour::Spectrum;
 use isocone::display::checks::{Assumption, Check, Verdict};
-use isocone::display::{Levels, Light, Patch, Phosphors, Purpose, Reading, calibrate};
+use isocone::display::{Levels, Light, Model, Patch, Phosphors, Purpose, Reading, calibrate};
 use isocone::profile::{Profile, Setup};
 use isocone::session::{Event, Hold, Job, Plan, PlanKind, Rig};
 use isocone::sim::{Bench, Crt};
@@ -21,16 +21,23 @@ fn standard(crt: Crt) -> Profile {
     run(PlanKind::Standard, &mut Bench::new(crt, 1).rig())
 }
 
+/// The standard plan of a photometer, whose whole ramps need no mixture.
+fn by_ramps(crt: Crt) -> Profile {
+    let (lab, plan) = (Lab::new(), Plan::new(PlanKind::Standard, &Setup::default()).for_photometer());
+    run_job(Job { plan, ..lab.job(PlanKind::Standard) }, &mut Bench::new(crt, 1).rig(), |_, _| {}).unwrap()
+}
+
 fn tripped(profile: &Profile) -> Vec<Assumption> {
     profile.checks.iter().filter(|check| check.verdict != Verdict::Pass).map(|check| check.assumption).collect()
 }
 
 #[test]
-fn standard_passes_a_sound_display_in_90_readings() {
+fn standard_passes_a_sound_display_in_47_readings() {
     let profile = standard(Crt::default());
     assert_eq!(tripped(&profile), []);
     assert_eq!(profile.unmeasured().collect::<Vec<_>>(), [Assumption::Uniformity]);
-    assert!(profile.readings.iter().filter(|reading| reading.purpose != Purpose::WarmUp).count() <= 90);
+    assert!(profile.readings.iter().filter(|reading| reading.purpose != Purpose::WarmUp).count() <= 47);
+    assert_eq!((&profile.model.mixing, &profile.model.frame_load), (&None, &None));
     assert!(profile.checks.iter().all(|check| !check.plot.is_empty() && check.uncertainty > 0.0));
     assert!(worst_error(&profile, &Crt::default()) < 0.004);
 }
@@ -60,7 +67,8 @@ fn the_cost_of_a_weak_supply_is_its_true_error() {
     use isocone::colour::Observer;
     let crt = Crt { supply_sag: 0.15, ..Crt::default() };
     let profile = standard(crt.clone());
-    let palette = isocone::stimulus::Palette::new(&profile.model, &Observer::default(), profile.depth(), None).unwrap();
+    let uncorrected = Model { mixing: None, ..profile.model.clone() };
+    let palette = isocone::stimulus::Palette::new(&uncorrected, &Observer::default(), profile.depth(), None).unwrap();
     let cones = |codes| {
         Observer::default()
             .excitation(&crt.light(&Setup::default().patch(Levels::from_codes(codes, profile.depth())), 0.0))

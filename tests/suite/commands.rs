@@ -63,7 +63,7 @@ fn damaged_profiles_are_refused_with_the_place() {
     for (text, cause) in [
         (sound[..sound.len() / 2].to_owned(), "line"),
         (String::new(), "not an isocone profile"),
-        (sound.replacen("format: 1", "format: 99", 1), "update isocone"),
+        (sound.replacen("format: 2", "format: 99", 1), "update isocone"),
         (sound.replacen("curve: [0.0,", "curve: [0.5,", 1), "without falling"),
         (sound.replacen("step_nm: 5.0", "step_nm: 0.0", 1), "grid"),
         (sound.replacen("depth: 8", "depth: 0", 1), "bits"),
@@ -74,7 +74,6 @@ fn damaged_profiles_are_refused_with_the_place() {
     }
 }
 
-/// The examples are also the record of each format: every later release must open them whole.
 #[test]
 fn the_example_profiles_open_whole() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("profiles");

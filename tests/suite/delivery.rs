@@ -76,9 +76,11 @@ fn no_background_of_that_luminance_has_more_room() {
     assert!(find_best_background(&model, &Observer::default(), Depth::EIGHT, L_TWELVE, 120.0).is_err());
 }
 
+/// With a model that knows nothing of the sag.
 fn sagging() -> (Lab, Bench, Profile) {
     let (lab, bench) = (Lab::new(), Bench::new(Crt { supply_sag: 0.15, ..Crt::default() }, 3));
-    let profile = run_job(lab.job(PlanKind::Standard), &mut bench.rig(), |_, _| {}).unwrap();
+    let mut profile = run_job(lab.job(PlanKind::Standard), &mut bench.rig(), |_, _| {}).unwrap();
+    profile.model.mixing = None;
     (lab, bench, profile)
 }
 

@@ -131,7 +131,7 @@ fn a_tile_keeps_its_mean_when_pixels_go_in_pairs() {
 /// A row of contrasts as `in.npy`, beside a profile.
 fn lab_with(contrasts: &[[f32; 3]]) -> Lab {
     let lab = Lab::new();
-    lab.json("calibrate --instrument sim --output p.ron");
+    std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/profiles/simulated-crt.ron"), lab.path("p.ron")).unwrap();
     let header = npy::header::<f32>(&[1, contrasts.len(), 3]);
     std::fs::write(lab.path("in.npy"), [&header[..], bytemuck::cast_slice(contrasts)].concat()).unwrap();
     lab

@@ -28,6 +28,7 @@ mod known_answers;
 mod layers;
 mod motion;
 mod motion_files;
+mod non_additive;
 mod observers;
 mod over_time;
 #[cfg(all(target_os = "linux", feature = "gui"))]

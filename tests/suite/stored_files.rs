@@ -111,6 +111,14 @@ fn text_of(path: &Path) -> String {
     fs::read_to_string(path).unwrap().replace("\r\n", "\n")
 }
 
+/// A file of format 1 as format 2 has it: with the new fields, empty, and nothing else changed.
+fn migrated(text: &str) -> String {
+    text.replacen("format: 1,", "format: 2,", 1)
+        .replace("\n      finding:", "\n      left: None,\n      finding:")
+        .replacen("\n  drift:", "\n  mixing: None,\n  frame_load: None,\n  drift:", 1)
+        .replacen(",\n)\n", ",\n  verifications: [],\n)\n", 1)
+}
+
 fn assert_written_as_stored(folder: &str) {
     let profiles = files_in(folder.as_ref(), "ron");
     assert!(profiles.len() >= 9);
@@ -118,14 +126,20 @@ fn assert_written_as_stored(folder: &str) {
         let profile = Profile::load(&path).unwrap();
         // The first release's opening comment named a real unit even where there was none.
         let unit = if profile.is_relative() { "an arbitrary unit" } else { "W/(sr m2 nm)" };
-        assert!(profile.to_ron() == text_of(&path).replacen("W/(sr m2 nm)", unit, 1), "{}", path.display());
+        assert!(profile.to_ron() == migrated(&text_of(&path)).replacen("W/(sr m2 nm)", unit, 1), "{}", path.display());
+        assert!(open(&profile.to_ron()).unwrap() == profile, "{}", path.display());
     }
     let plan = Path::new(folder).join("standard.plan");
-    assert!(Plan::load(&plan).unwrap().to_ron() == text_of(&plan));
+    let as_format_2 = text_of(&plan).replacen("  name:", "  format: 2,\n  name:", 1).replacen(
+        "  steps:",
+        "  goes_on_to: 0,\n  steps:",
+        1,
+    );
+    assert!(Plan::load(&plan).unwrap().to_ron() == as_format_2);
 }
 
 #[test]
-fn profiles_and_plans_are_written_byte_for_byte_as_the_first_release_wrote_them() {
+fn the_first_releases_profiles_and_plans_keep_every_byte_in_format_2() {
     assert_written_as_stored(OURS);
 }
 
@@ -156,7 +170,7 @@ fn a_reason_for_leaving_a_reading_out_keeps_its_words() {
         let profile = open(&stored).unwrap();
         assert_eq!(serde_json::json!(rejection), words);
         assert_eq!(profile.readings[0].rejected, Some(rejection));
-        assert!(profile.to_ron() == stored, "{words}");
+        assert!(profile.to_ron() == migrated(&stored), "{words}");
     }
 }
 
@@ -182,7 +196,7 @@ fn only_a_later_format_asks_for_an_update() {
     let lab = frozen_lab();
     let path = lab.path("unfinished.ron.journal");
     let start = text_of(&path).split('\t').next().unwrap().to_owned();
-    for (format, is_later) in [("0", false), ("1,format:1", false), ("2", true), ("2,plan:(),more:[1]", true)] {
+    for (format, is_later) in [("0", false), ("1,format:1", false), ("3", true), ("3,plan:(),more:[1]", true)] {
         let profile = open(&simulated().replacen("format: 1", &format!("format: {format}"), 1));
         fs::write(&path, journal_line(&start.replacen("format:1", &format!("format:{format}"), 1))).unwrap();
         for message in [profile.unwrap_err().to_string(), Journal::load(&path).unwrap_err().to_string()] {

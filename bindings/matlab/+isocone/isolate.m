@@ -13,6 +13,7 @@ function result = isolate(profile, varargin)
 %                     'lch_uv', 'srgb'
 %     the background  'background' as codes, or in any space, such as 'background_xyY'. Else it is half light
 %     the delivery    'dither', N; or 'noisy_bit', 'round' or 'best_triplet', true; and 'bits'
+%     its size        'area', its share of the screen, for a display whose light depends on the whole frame
 %     the observer    see HELP ISOCONE.OBSERVER
 %
 %   Nothing is clipped. Out of gamut is the error isocone:outOfGamut: see HELP ISOCONE.LIMIT.

@@ -116,6 +116,7 @@ impl Options<'_> {
             background: background.unwrap_or_default(),
             white: self.white()?,
             bits: self.depth("bits")?,
+            area: self.number("area")?,
             ..Setting::default()
         })
     }

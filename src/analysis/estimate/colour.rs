@@ -35,8 +35,14 @@ impl Metamer {
         if other.excitation(original).0.iter().any(|cone| *cone <= 0.0) {
             return Err(BadInput::new("spectrum", "it must give every cone class some light"));
         }
-        let intensities = palette.matrix().intensities(palette.observer().excitation(original));
-        let light = palette.spectra().mix(intensities);
+        let excitation = palette.observer().excitation(original);
+        let contrast = excitation.contrast_on(palette.background_excitation());
+        let mixed = palette
+            .intensities_for(contrast)
+            .filter(|_| palette.model().mixing.is_some() && palette.is_in_gamut(contrast));
+        // Beyond the gamut there is no light to mix, so the guns' spectra are simply added.
+        let intensities = mixed.unwrap_or_else(|| palette.matrix().intensities(excitation));
+        let light = mixed.map_or_else(|| palette.spectra().mix(intensities), |guns| palette.light(guns));
         Ok(Self { intensities, mismatch: other.excitation(&light).contrast_on(other.excitation(original)), light })
     }
 

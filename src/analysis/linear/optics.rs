@@ -77,7 +77,7 @@ impl Grating {
         let light = palette.spectra().luminances();
         let guns = light.guns.unwrap_or_default();
         let luminance = |&codes: &[u16; 3]| {
-            let intensities = palette.model().intensities(Levels::from_codes(codes, palette.depth()));
+            let intensities = palette.amounts(palette.model().intensities(Levels::from_codes(codes, palette.depth())));
             light.ambient + (0..3).map(|gun| guns[gun] * intensities[gun]).sum::<f64>()
         };
         let luminances: Vec<f64> = codes.iter().map(luminance).collect();

@@ -6,6 +6,7 @@ use super::{Calibration, spectra};
 use crate::colour::{Observer, Spectrum};
 use crate::display::checks::{self, Assumption};
 use crate::display::gamma::{self, GammaFit, Sample};
+use crate::display::joint::Joint;
 use crate::display::ramps::Ramps;
 use crate::display::signal::{Basis, Point, Signal, mean_signal};
 use crate::display::{
@@ -25,6 +26,9 @@ fn is_grey(point: &Point) -> bool {
 
 /// Whether some gun's own ramp is so short that the greys say more about its curve.
 pub fn rests_on_greys(readings: &[Reading]) -> bool {
+    if Joint::suits(readings) {
+        return false;
+    }
     let points = Point::all(readings);
     let ramp_lengths = Gun::ALL.map(|gun| count_lit_levels(points.iter().filter(|point| point.is_ramp_of(gun))));
     let shortest_ramp = ramp_lengths.into_iter().min().unwrap_or(0);
@@ -88,7 +92,7 @@ pub fn calibrate_greys(readings: &[Reading], to_borrow: &Phosphors) -> Result<Ca
     warnings.extend(grey_fit.warnings.iter().map(|warning| format!("grey: {warning}")));
 
     let outliers: Vec<usize> = grey_fit.outliers.iter().map(|&at| greys[at].index).collect();
-    let model = Model { guns: fits.each_ref().map(GunModel::of_fit), emission: spectra.into() };
+    let model = Model::additive(fits.each_ref().map(GunModel::of_fit), spectra.into());
     let checks = match (primaries, model.cone_matrix(&Observer::default())) {
         (Some(Primaries { basis, .. }), Ok(matrix)) => {
             let points = points.iter().copied().filter(|point| !outliers.contains(&point.index)).collect();

@@ -1,16 +1,36 @@
 //! The guns' spectra, from every reading of their ramps.
 
+use std::array::from_fn;
+
 use crate::colour::{Spectrum, Xyz};
 use crate::display::ramps::Ramps;
 use crate::display::ramps::ambient::{self, Term};
-use crate::display::signal::Basis;
-use crate::display::{Gun, Luminances, Phosphors, Reading, Spectra};
+use crate::display::signal::{Basis, Signal};
+use crate::display::{Gun, Levels, Luminances, Phosphors, Reading, Spectra};
 
 /// The spectra, if the meter gave any.
 ///
 /// A gun's shape is the least-squares one, Σ eᵢ·(spectrumᵢ − ambient) over its ramp. Each reading counts by its
 /// intensity eᵢ, so dim and noisy ones count little. The shape is then scaled to the gun's fitted luminance.
 pub(super) fn measured(readings: &[Reading], ramps: &Ramps) -> Option<Spectra> {
+    from_levels(0.0, readings, ramps)
+}
+
+/// The spectra at full drive, where a colour may shift with level. Small amounts of the other guns then give each the
+/// X, Y and Z of the fit, which rests on every reading.
+pub(super) fn at_full_drive(readings: &[Reading], ramps: &Ramps) -> Option<Spectra> {
+    let read = from_levels(Levels::MAX, readings, ramps)?;
+    let (dark, to_guns) = (read.ambient.scaled(0.0), read.primaries().try_inverse()?);
+    let matched = |light: &Spectrum, fitted: Signal| {
+        let amounts = to_guns * (fitted - Signal::from(Xyz::of(light).0));
+        read.guns.iter().zip(&amounts).fold(dark.plus(1.0, light), |sum, (gun, &amount)| sum.plus(amount, gun))
+    };
+    let guns = from_fn(|gun| matched(&read.guns[gun], ramps.basis.guns[gun]));
+    Some(Spectra::measured(guns, matched(&read.ambient, ramps.basis.ambient)))
+}
+
+/// From each gun's readings at a level or above.
+fn from_levels(lowest: f64, readings: &[Reading], ramps: &Ramps) -> Option<Spectra> {
     let dark = ramps.points.iter().find_map(|point| readings[point.index].light.spectrum())?.scaled(0.0);
     let weighted_sum = |terms: &[Term]| -> Option<Spectrum> {
         let mut sum = dark.clone();
@@ -21,8 +41,11 @@ pub(super) fn measured(readings: &[Reading], ramps: &Ramps) -> Option<Spectra> {
     };
     let ambient = weighted_sum(&ambient::recipe(&ramps.points))?;
     let of_gun = |gun: Gun| -> Option<Spectrum> {
-        let terms: Vec<Term> =
-            ramps.ramp(gun).map(|&point| Term { point, weight: ramps.basis.project(gun, point.signal) }).collect();
+        let terms: Vec<Term> = ramps
+            .ramp(gun)
+            .filter(|point| point.level(gun) >= lowest)
+            .map(|&point| Term { point, weight: ramps.basis.project(gun, point.signal) })
+            .collect();
         let total_weight: f64 = terms.iter().map(|term| term.weight).sum();
         let shape = weighted_sum(&terms)?.plus(-total_weight, &ambient);
         Some(shape.scaled(ramps.basis.guns[gun.index()].y / shape.luminance()))

@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Verdict;
 use crate::display::UnitOfLight;
 
 /// What a check tests.
@@ -19,6 +20,7 @@ pub enum Assumption {
     Drift,
     Repeatability,
     ModelError,
+    CodeSteps,
 }
 
 /// The fixed facts of a check.
@@ -40,7 +42,7 @@ pub struct About {
 }
 
 impl Assumption {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::PhosphorIndependence,
         Self::PhosphorConstancy,
         Self::SpatialIndependence,
@@ -50,6 +52,7 @@ impl Assumption {
         Self::Drift,
         Self::Repeatability,
         Self::ModelError,
+        Self::CodeSteps,
     ];
 
     pub fn about(self) -> &'static About {
@@ -68,12 +71,26 @@ impl Assumption {
     pub fn warns_from(self) -> f64 {
         self.about().limits[0]
     }
+
+    /// The verdict on a figure that has an SD. Noise alone must neither raise an alarm nor hide a failure.
+    pub fn verdict(self, figure: f64, sd: f64) -> Verdict {
+        /// An alarm needs a figure this many SDs from zero. Most figures are the worst of several.
+        const TO_ALARM: f64 = 3.0;
+        /// A pass needs one this many SDs short of failing.
+        const TO_PASS: f64 = 2.0;
+        let limits = self.about().limits;
+        match Verdict::of(figure, limits) {
+            Verdict::Pass if figure.abs() + TO_PASS * sd < limits[1] => Verdict::Pass,
+            alarm @ (Verdict::Warn | Verdict::Fail) if figure.abs() >= TO_ALARM * sd => alarm,
+            _ => Verdict::Unsure,
+        }
+    }
 }
 
 const STANDARD: &str = "the standard or thorough plan";
 const MINUTES: &str = "Time into the run (min)";
 
-const FACTS: [About; 9] = [
+const FACTS: [About; 10] = [
     About {
         key: "phosphor_independence",
         title: "Phosphor independence",
@@ -162,6 +179,16 @@ const FACTS: [About; 9] = [
         axes: ["Predicted luminance", "Measured less predicted (%)"],
         if_sound: "The model holds between its readings.",
         if_not: "See whether another check explains it. If none does, use the thorough plan, or verify each stimulus.",
+        needs: STANDARD,
+    },
+    About {
+        key: "code_steps",
+        title: "Code steps",
+        claim: "Each code adds about as much light as the next.",
+        limits: [0.5, 1.5],
+        axes: ["Level (0-255)", "Light against an even curve (% of a step)"],
+        if_sound: "Every code of 8 bits gives a light of its own.",
+        if_not: "Set the graphics card and the display to the full range of 0-255, or use a panel of 8 bits. Otherwise use dither.",
         needs: STANDARD,
     },
 ];

@@ -1,37 +1,7 @@
 //! The outcome of a check.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
-use super::{Assumption, Distortion};
+use super::{Assumption, Distortion, Verdict};
 use crate::display::Gun;
-
-/// How well an assumption holds, from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Pass,
-    Warn,
-    Fail,
-}
-
-impl Verdict {
-    /// The verdict on a figure, given the sizes from which it warns and fails.
-    pub fn of(figure: f64, [warn, fail]: [f64; 2]) -> Self {
-        match figure.abs() {
-            size if size < warn => Self::Pass,
-            size if size < fail => Self::Warn,
-            _ => Self::Fail,
-        }
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(["pass", "warn", "fail"][*self as usize])
-    }
-}
 
 /// One series of a check's plot.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +38,8 @@ pub struct Check {
     pub uncertainty: f64,
     /// The worst error of cone contrast that it causes in the [`PROBES`](super::PROBES), as a fraction.
     pub cost: f64,
+    /// If the model corrects for it: what is left of the cost, as one SD.
+    pub left: Option<f64>,
     /// The figure in words.
     pub finding: String,
     pub distortion: Distortion,
@@ -84,10 +56,11 @@ impl Check {
     ) -> Self {
         Self {
             assumption,
-            verdict: Verdict::of(figure, assumption.about().limits),
+            verdict: assumption.verdict(figure, uncertainty),
             figure,
             uncertainty,
             cost: 0.0,
+            left: None,
             finding: words(&format!("{:.2} ± {:.2}%", figure * 100.0, uncertainty * 100.0)),
             distortion: Distortion::default(),
             plot: Vec::new(),
@@ -97,7 +70,28 @@ impl Check {
     /// What to do about it.
     pub fn advice(&self) -> &'static str {
         let about = self.assumption.about();
-        if self.verdict == Verdict::Pass { about.if_sound } else { about.if_not }
+        match self.verdict {
+            Verdict::Pass => about.if_sound,
+            Verdict::Unsure => {
+                "Check the meter's sync, give it more light or a longer exposure, or use the thorough plan."
+            }
+            _ if self.left.is_some() && self.assumption == Assumption::SpatialIndependence => {
+                "Give each stimulus's area, and it is corrected for this."
+            }
+            _ if self.left.is_some() => "isocone's own stimuli are corrected for this. H and the curves alone are not.",
+            _ => about.if_not,
+        }
+    }
+
+    /// The finding, with why it decides nothing, or what is left of the fault.
+    pub fn account(&self) -> String {
+        match (self.verdict, self.left) {
+            (Verdict::Unsure, _) => format!("cannot tell, because the readings are too noisy: {}", self.finding),
+            (Verdict::Warn | Verdict::Fail, Some(left)) => {
+                format!("{}; this is corrected, to within about {:.2} points", self.finding, 100.0 * left)
+            }
+            _ => self.finding.clone(),
+        }
     }
 }
 

@@ -42,10 +42,11 @@ fn colours(gun: Gun, ramps: &Ramps) -> Vec<Colour> {
 /// Fits shift = mean + change·(ē − e) to the intensities e, by weighted least squares.
 ///
 /// Each reading's weight is e, as its error in a stimulus would be. So ē = Σ e² / Σ e, and with S = Σ e·(e − ē)²,
-/// change = Σ e·(ē − e)·shift / S. With n readings, its variance is Σ e·|residual|² / (n − 2) / S.
-fn trend(gun: Gun, ramps: &Ramps) -> Option<Trend> {
+/// change = Σ e·(ē − e)·shift / S. With n readings, its variance is Σ e·|residual|² / (n − 2) / S. Two readings leave
+/// no residual, and need the `noise` of a reading's colour.
+fn trend(gun: Gun, ramps: &Ramps, noise: f64) -> Option<Trend> {
     let colours = colours(gun, ramps);
-    if colours.len() <= 2 {
+    if colours.len() < if noise > 0.0 { 2 } else { 3 } {
         return None;
     }
     let total_weight: f64 = colours.iter().map(|each| each.intensity).sum();
@@ -59,14 +60,17 @@ fn trend(gun: Gun, ramps: &Ramps) -> Option<Trend> {
     let residual = |each: &Colour| each.shift - on_line(each.intensity);
     let scatter: f64 = colours.iter().map(|each| each.intensity * residual(each).norm_squared()).sum();
     let degrees_of_freedom = (colours.len() - 2) as f64;
-    let sd = (scatter / degrees_of_freedom / spread).sqrt();
+    let by_noise = noise / spread.sqrt();
+    let sd =
+        if degrees_of_freedom > 0.0 { (scatter / degrees_of_freedom / spread).sqrt().max(by_noise) } else { by_noise };
 
     let points = colours.iter().map(|each| (each.level, (each.shift - on_line(1.0)).norm()));
     sd.is_finite().then(|| Trend { gun, change, sd, plot: Trace::new(gun.name(), Some(gun), points) })
 }
 
-pub(super) fn check(ramps: &Ramps) -> Option<Check> {
-    let trends = [trend(Gun::Red, ramps)?, trend(Gun::Green, ramps)?, trend(Gun::Blue, ramps)?];
+/// `noise` is one SD of a reading's colour, as a share of its light, or 0 if that is not known.
+pub(super) fn check(ramps: &Ramps, noise: f64) -> Option<Check> {
+    let trends = [trend(Gun::Red, ramps, noise)?, trend(Gun::Green, ramps, noise)?, trend(Gun::Blue, ramps, noise)?];
     // The same change, as amounts of the three phosphors' light.
     let leak = |trend: &Trend| {
         let light = trend.change * ramps.basis.guns[trend.gun.index()].norm();

@@ -2,8 +2,11 @@
 
 use std::collections::HashMap;
 
+use nalgebra::Matrix3;
+
 use super::check::worst;
 use super::{Assumption, Check, Distortion, Trace};
+use crate::display::mixing::Mixing;
 use crate::display::ramps::Ramps;
 use crate::display::signal::{PatchMean, Point, Signal, by_patch, key};
 use crate::display::{Gun, Levels, Purpose};
@@ -109,6 +112,36 @@ pub(super) fn check(ramps: &Ramps, curves: Curves) -> Option<Check> {
         |figure: &str| format!("mixtures differ from the sum of their guns by up to {figure}{beyond}, at {levels}");
     let check = Check::new(Assumption::PhosphorIndependence, figure, ramps.miss_sd(levels, readings), words);
     Some(Check { distortion: Distortion::Interaction(ramps.interaction()), plot: plot(&departures), ..check })
+}
+
+/// The same where the guns were hardly read alone. The joint fit then tells their sum, and each mixture's departure.
+pub(super) fn of_fit(ramps: &Ramps, mixing: &Mixing) -> Option<Check> {
+    let (alone, together) = (mixing.only(false), mixing.only(true));
+    let white = ramps.predict(Levels::WHITE);
+    let sum_at =
+        |levels| Sum { signal: ramps.basis.mix(alone.of_guns(ramps.intensities(levels))), allowance: Signal::zeros() };
+    let judged = |PatchMean { point, count }| {
+        let fitted = ramps.basis.mix(mixing.of_guns(ramps.intensities(point.levels())));
+        let share = departure(fitted, &sum_at(point.levels()), white);
+        Departure { levels: point.levels(), share, readings: count, rests_on_curves: false }
+    };
+    let departures =
+        Vec::from_iter(by_patch(ramps.points.iter().filter(|point| point.is_mixture())).into_iter().map(judged));
+    let &Departure { levels, share: figure, .. } = worst(&departures, |each| each.share)?;
+
+    let draws = together.errors_at(ramps.intensities(levels), &Matrix3::identity());
+    let squares = draws.iter().map(|&draw| (ramps.basis.mix(draw) - ramps.basis.ambient).y.powi(2));
+    let sd = (squares.sum::<f64>() / draws.len() as f64).sqrt()
+        / sum_at(levels).signal.y.max(LEAST_SHARE_OF_WHITE * white.y);
+    let words = |figure: &str| format!("mixtures differ from the sum of their guns by up to {figure}, at {levels}");
+    let check = Check::new(Assumption::PhosphorIndependence, figure, sd, words);
+    let mean_level = |each: &Departure| each.levels.0.iter().sum::<f64>() / 3.0;
+    let plot = vec![Trace::new(
+        "mixtures, by their mean level",
+        None,
+        departures.iter().map(|each| (mean_level(each), each.share)),
+    )];
+    Some(Check { distortion: Distortion::Interaction(ramps.interaction()), plot, ..check })
 }
 
 /// A mixture with two guns alike is plotted as a point of the third gun's ramp.

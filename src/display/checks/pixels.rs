@@ -85,13 +85,15 @@ fn ideal(rows: f64, levels: Levels, fields: &[Point], ramps: &Ramps) -> f64 {
     black + half * by_pixel.unwrap_or(by_load)
 }
 
-/// The lightest uniform field that loads the display as much as a half-lit pattern of `levels`.
+/// The uniform field that most nearly loads the display as much as a half-lit pattern of `levels`.
 fn field_of_equal_load<'a>(levels: Levels, fields: &'a [Point], ramps: &Ramps) -> Option<&'a Point> {
     let current = |levels: Levels| ramps.intensities(levels).iter().sum::<f64>();
     let luminance = |levels: Levels| ramps.predict(levels).y - ramps.basis.ambient.y;
     let half_current = current(levels) / 2.0;
     let half_luminance = luminance(levels) / 2.0;
     // Some displays go by the guns' total drive, and others by luminance.
-    let load = |field: &Point| (current(field.levels()) / half_current).min(luminance(field.levels()) / half_luminance);
-    fields.iter().filter(|field| load(field) >= NEARLY).min_by(|a, b| load(a).total_cmp(&load(b)))
+    let loads = |field: &Point| [current(field.levels()) / half_current, luminance(field.levels()) / half_luminance];
+    let mismatch = |field: &Point| loads(field).into_iter().fold(0.0, |most, load| f64::max(most, (load - 1.0).abs()));
+    let heavy_enough = fields.iter().filter(|field| loads(field).iter().all(|&load| load >= NEARLY));
+    heavy_enough.min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)))
 }

@@ -25,7 +25,7 @@ struct Span {
 }
 
 /// The figure is (luminance on the brighter surround − that on the darker) / that on the darker, for the worst patch.
-pub(super) fn surround(ramps: &Ramps) -> Option<Check> {
+pub fn surround(ramps: &Ramps) -> Option<Check> {
     let mut points = measured(ramps, Purpose::Surround);
     let white = ramps.predict(Levels::WHITE).y;
     let least = LEAST_SHARE_OF_WHITE * white;

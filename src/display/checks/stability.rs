@@ -1,8 +1,8 @@
 //! What the repeated reference says about the display's drift and the meter's noise.
 
 use super::check::worst;
-use super::cost::{HALF_LIGHT, probe_intensities};
-use super::{Assumption, Check, Distortion, PROBES, Trace};
+use super::cost::largest_sd;
+use super::{Assumption, Check, Distortion, Trace, Verdict};
 use crate::display::drift::Drift;
 use crate::display::ramps::Ramps;
 use crate::display::{ConeMatrix, Gun, Model};
@@ -38,16 +38,17 @@ pub(super) fn repeatability(ramps: &Ramps, model: &Model, matrix: &ConeMatrix) -
     // An SD s with ν degrees of freedom has the standard error s / √(2ν). The drift is taken to use up two.
     let degrees_of_freedom = (drift.residuals.len() - 2) as f64;
     let sd = drift.noise / (2.0 * degrees_of_freedom).sqrt();
-    let mut cost = 0.0;
-    for probe in PROBES {
-        if let Some(sds) = model.contrast_sd(matrix, HALF_LIGHT, probe_intensities(matrix, probe)) {
-            cost = sds.0.into_iter().fold(cost, f64::max);
-        }
-    }
     let residuals = minutes(drift).zip(drift.residuals.iter().copied());
     let words = |figure: &str| format!("one reading has an SD of {figure}");
     let check = Check::new(Assumption::Repeatability, drift.noise, sd, words);
-    Some(Check { cost, plot: vec![Trace::new("readings", None, residuals)], ..check })
+    // The figure is the noise itself, which cannot hide it.
+    let verdict = Verdict::of(drift.noise, Assumption::Repeatability.about().limits);
+    Some(Check {
+        verdict,
+        cost: largest_sd(model, matrix),
+        plot: vec![Trace::new("readings", None, residuals)],
+        ..check
+    })
 }
 
 /// The time of each reference.

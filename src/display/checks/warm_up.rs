@@ -43,13 +43,27 @@ pub fn trend(readings: &[Reading]) -> Option<WarmingTrend> {
     slope_sd.is_finite().then_some(WarmingTrend { change: as_change(slope), sd: as_change(slope_sd) })
 }
 
+/// A light that may be changing too fast, but also not at all, has no verdict.
 fn verdict(change: f64, sd: f64) -> Verdict {
-    Verdict::of(change.abs() + MARGIN_SDS * sd, Assumption::WarmUp.about().limits)
+    match Verdict::of(change.abs() + MARGIN_SDS * sd, Assumption::WarmUp.about().limits) {
+        Verdict::Pass => Verdict::Pass,
+        _ => Assumption::WarmUp.verdict(change, sd).max(if change.abs() < 3.0 * sd {
+            Verdict::Unsure
+        } else {
+            Verdict::Warn
+        }),
+    }
 }
 
-/// Whether the light is known to be steady.
+/// Whether the light is known to be steady, or as nearly known as a noisy meter will ever show it.
 pub fn is_steady(readings: &[Reading]) -> bool {
-    trend(readings).is_some_and(|WarmingTrend { change, sd }| verdict(change, sd) == Verdict::Pass)
+    /// A longer wait adds next to nothing to the window's readings.
+    const NEARLY_FULL: f64 = 0.9;
+    let Some(WarmingTrend { change, sd }) = trend(readings) else { return false };
+    let series = series(readings);
+    let is_full = series[series.len() - 1].seconds - series[0].seconds >= NEARLY_FULL * WINDOW_SECONDS;
+    let is_too_noisy = MARGIN_SDS * sd > Assumption::WarmUp.warns_from() / 2.0;
+    verdict(change, sd) == Verdict::Pass || (is_full && is_too_noisy && change.abs() < MARGIN_SDS * sd)
 }
 
 pub(super) fn check(readings: &[Reading]) -> Option<Check> {

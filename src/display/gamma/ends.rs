@@ -21,7 +21,7 @@ pub(super) fn flat_foot(estimate: &Estimate) -> Option<f64> {
     const HIGHEST_GAMMA: f64 = 3.0;
     /// The light that is missing must be this many tolerances, this share of the range, and this many times that seen.
     const MISSING_TOLERANCES: f64 = 2.5;
-    const LEAST_MISSING: f64 = 0.001;
+    const LEAST_MISSING: f64 = 0.002;
     const MISSING_PER_SEEN: f64 = 6.0;
     /// The trend's cut-off is believed if the trend is within this many tolerances of black at the last dark level,
     const TREND_TOLERANCES: f64 = 2.0;

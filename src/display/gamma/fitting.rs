@@ -116,6 +116,7 @@ fn fit_ramp(samples: &[Sample], noise_sd: Option<&[f64]>) -> Result<GammaFit, Ga
         saturated_from,
         modes: modes(estimate.covariance(mode_drives) / (range * range)),
         warnings: Vec::new(),
+        trend: estimate.trend,
     };
     let noise_sd = estimate.noise_variance(&Point { drive: rising_part(fall.to), ..highest }).sqrt();
     let fall = is_worth_a_warning(fall, rise, noise_sd).then_some(fall);
@@ -172,7 +173,7 @@ fn is_worth_a_warning(fall: Fall, rise: f64, noise_sd: f64) -> bool {
 }
 
 /// Columns of a pivoted Cholesky factor, until they hold all but a trace of every variance.
-fn modes(mut covariance: SMatrix<f64, MODE_DRIVES, MODE_DRIVES>) -> Vec<Vec<f64>> {
+pub fn modes(mut covariance: SMatrix<f64, MODE_DRIVES, MODE_DRIVES>) -> Vec<Vec<f64>> {
     /// The share of each variance that may be left out.
     const TRACE: f64 = 0.01;
     /// A smaller variance is rounding error.

@@ -59,7 +59,7 @@ pub(super) fn robust_sd(errors: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 /// Replaces values by the nearest sequence that never falls (isotonic regression, by pooling adjacent violators).
-pub(super) fn make_monotone(values: &mut [f64]) {
+pub fn make_monotone(values: &mut [f64]) {
     /// Neighbours that are replaced by their mean.
     struct Pool {
         mean: f64,

@@ -15,7 +15,9 @@ mod trend;
 mod warnings;
 
 pub use curve::Curve;
+pub(super) use fitting::modes;
 pub use fitting::{fit, fit_with_noise};
+pub(super) use levels::make_monotone;
 
 /// How many evenly spaced drives, from 0 to 1, each of [`GammaFit::modes`] is tabulated at.
 pub const MODE_DRIVES: usize = 33;
@@ -68,12 +70,29 @@ pub struct GammaFit {
     pub modes: Vec<Vec<f64>>,
     /// Sentences for the user on the above, and on a fit that the readings cannot test.
     pub warnings: Vec<String>,
+    /// Its drives are fractions of `saturated_from`.
+    trend: trend::Trend,
 }
 
 impl GammaFit {
     /// The best estimate of the reading at a drive.
     pub fn predict(&self, drive: f64) -> f64 {
         self.black + self.range * self.curve.intensity(drive)
+    }
+
+    /// The gain-offset-gamma curve that `curve` departs from.
+    pub(super) fn trend(&self) -> Curve {
+        let knee = self.saturated_from.unwrap_or(1.0);
+        let (black, full) = (self.trend.at(0.0), self.trend.at(1.0));
+        let at = |code: u8| (self.trend.at((f64::from(code) / 255.0 / knee).min(1.0)) - black) / (full - black);
+        Curve::try_from(Vec::from_iter((0..=255).map(at))).unwrap_or_else(|_| self.curve.clone())
+    }
+
+    /// The same fit, as if its black were 0 and its range 1.
+    pub(super) fn in_relative_intensity(&self) -> Self {
+        let PowerLaw { alpha, gamma, beta } = self.power_law;
+        let power_law = PowerLaw { alpha: alpha / self.range, gamma, beta: (beta - self.black) / self.range };
+        Self { power_law, black: 0.0, range: 1.0, ..self.clone() }
     }
 }
 

@@ -40,7 +40,7 @@ const CUT_OFF_PULL: f64 = 0.3;
 const RIDGE: f64 = 1e-9;
 
 /// Light as a power of the drive above a cut-off. A negative cut-off is a gun that glows at zero.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Trend {
     pub black: f64,
     pub range: f64,
@@ -216,7 +216,7 @@ impl CauchyLoss {
 }
 
 /// p(v) and its derivatives.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Power {
     value: f64,
     by_ln_gamma: f64,

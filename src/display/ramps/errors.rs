@@ -7,6 +7,7 @@ use nalgebra::Matrix3;
 use super::Ramps;
 use crate::display::drift::Drift;
 use crate::display::gamma::MODE_DRIVES;
+use crate::display::gun_errors::shortened;
 use crate::display::signal::Signal;
 use crate::display::{Gun, GunErrors, Levels};
 
@@ -56,10 +57,13 @@ impl Ramps {
         for error in curve.iter_mut().flatten() {
             *error = shortened(*error);
         }
-        let colour = self.colour_errors(gun).into_iter().map(|shares| shares.map(shortened)).collect();
-        // A larger interaction than the noise is no uncertainty, but a finding of the independence check.
-        let interaction = shortened(self.interaction().abs().min(self.noise()));
-        GunErrors { curve, colour, interaction }
+        let colour = self.colour_errors(gun);
+        GunErrors { curve, colour, interaction: self.unseen_interaction() }
+    }
+
+    /// A larger interaction than the noise is no uncertainty, but a finding of the independence check.
+    pub fn unseen_interaction(&self) -> f64 {
+        shortened(self.interaction().abs().min(self.noise()))
     }
 
     /// The two errors that all of a gun's readings share, and that its fit therefore cannot see.
@@ -83,7 +87,6 @@ impl Ramps {
     ///
     /// The colour is a least-squares slope on the intensities eᵢ. With rᵢ the residuals of n readings, its covariance
     /// is the sandwich estimate n/(n − 1) · Σ eᵢ²·rᵢ·rᵢᵀ / (Σ eᵢ²)², which lets the noise differ from level to level.
-    /// The errors are that matrix's principal axes, each one SD long.
     fn colour_errors(&self, gun: Gun) -> Vec<[f64; 3]> {
         let mut scatter = Matrix3::zeros();
         let mut squared_intensities = 0.0;
@@ -101,13 +104,6 @@ impl Ramps {
             return Vec::new();
         }
         let covariance: Matrix3<f64> = scatter * count / (count - 1.0) / (squared_intensities * squared_intensities);
-        let axes = covariance.symmetric_eigen();
-        let one_sd_along = |axis: usize| axes.eigenvectors.column(axis) * axes.eigenvalues[axis].max(0.0).sqrt();
-        (0..3).map(|axis| one_sd_along(axis).into()).collect()
+        GunErrors::colour_axes(covariance)
     }
-}
-
-/// Nine decimals are plenty for an error, and halve the profile's text.
-fn shortened(value: f64) -> f64 {
-    (value * 1e9).round() / 1e9
 }

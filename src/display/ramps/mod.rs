@@ -4,15 +4,17 @@ pub mod ambient;
 mod curves;
 mod errors;
 mod mixtures;
+mod steadied;
 
 use super::drift::Drift;
 use super::gamma::GammaFit;
-use super::signal::{Basis, Point, Signal, mean_signal};
-use super::{Fill, FitError, Gun, Levels, Reading, warm_up};
-use curves::{Weighted, fit_gun, fit_samples, own_samples, rough_basis};
+use super::signal::{Basis, Point, Signal, by_patch, mean_signal};
+use super::{Fill, FitError, Gun, Levels, Reading};
+use curves::{Weighted, fit_gun, fit_samples, own_samples};
+pub use steadied::{Steadied, luminances_in_mixtures};
 
 /// The model in the meter's own terms.
-pub(super) struct Ramps {
+pub struct Ramps {
     /// Corrected for drift.
     pub points: Vec<Point>,
     pub basis: Basis,
@@ -27,16 +29,8 @@ pub(super) struct Ramps {
 impl Ramps {
     /// Fits each gun to its own ramp, which leaves the mixtures free to test the model.
     pub fn fit(readings: &[Reading]) -> Result<Self, FitError> {
-        let mut points = Point::all(readings);
-        let as_read = rough_basis(&points)?;
-        let drift = Drift::follow(&points, &as_read, &warm_up::scatter(readings));
-        if let Some(drift) = &drift {
-            for point in &mut points {
-                *point = drift.undo(*point, &as_read);
-            }
-        }
-        let corrected = rough_basis(&points)?;
-        Self::from_points(points, corrected, drift, Default::default())
+        let Steadied { points, basis, drift, .. } = Steadied::of(readings)?;
+        Self::from_points(points, basis, drift, Default::default())
     }
 
     /// `further` has, for each gun, samples to fit beside those of its own ramp.
@@ -56,6 +50,12 @@ impl Ramps {
     /// A gun's own readings, without the outliers.
     pub fn ramp(&self, gun: Gun) -> impl Iterator<Item = &Point> {
         self.points.iter().filter(move |point| point.is_ramp_of(gun) && !self.outliers.contains(&point.index))
+    }
+
+    /// Whether each gun was read alone at enough levels to test its curve against mixtures.
+    pub fn has_whole_ramps(&self) -> bool {
+        const FEWEST_LEVELS: usize = 4;
+        Gun::ALL.into_iter().all(|gun| by_patch(self.ramp(gun)).len() >= FEWEST_LEVELS)
     }
 
     /// The curve through some of a gun's readings.

@@ -139,6 +139,21 @@ impl<'a> Isolated<'a> {
             .warning(Concern::Input, self.passed_over.clone())
             .warning(Concern::Measurement, self.verified.iter().flat_map(|result| result.notes.clone()))
             .warning(Concern::Stimulus, coarseness(&self.stimuli))
+            .warning(Concern::Stimulus, self.change_of_surround())
+    }
+
+    /// What a large stimulus does to the background around it cannot be undone by the stimulus's own codes.
+    fn change_of_surround(&self) -> Option<String> {
+        /// As a share of the light.
+        const NOTICEABLE: f64 = 0.002;
+        let frame = self.canvas.palette.frame().filter(|frame| frame.layouts().0 < 1.0)?;
+        let changes = self.stimuli.iter().map(|stimulus| frame.on_surround(stimulus.shown) - 1.0);
+        let largest = changes.max_by(|a, b| a.abs().total_cmp(&b.abs())).filter(|change| change.abs() > NOTICEABLE)?;
+        Some(format!(
+            "the contrast is that against the background before the stimulus. While it is shown, the background around \
+             it changes by up to {:+.1}%",
+            100.0 * largest
+        ))
     }
 
     /// The codes and contrasts, to save.

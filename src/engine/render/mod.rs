@@ -36,6 +36,7 @@ impl Default for RenderRequest {
 impl RenderRequest {
     fn renderer(&self, canvas: &Canvas) -> Result<Renderer> {
         limits::SCALE.check([self.scale])?;
+        canvas.check_area_of_image()?;
         // Its flag takes one number, so an image's second and third would be taken for something else.
         if self.space == Some(Space::LuminanceContrast) {
             return Err(

@@ -27,7 +27,7 @@ pub fn write(profile: &Profile, observer: &Observer) -> Vec<u8> {
     let luminances = model.luminances();
     let (radiance, luminance) =
         if profile.is_relative() { ("an arbitrary unit per nm", "relative") } else { ("W/sr/m2/nm", "cd/m2") };
-    let mut provenance = Provenance::of(profile)
+    let mut provenance = Provenance::of_additive_part(profile)
         .with(
             "units",
             format!("wavelength in nm; spectra in {radiance} at full drive less the ambient; intensities 0-1"),

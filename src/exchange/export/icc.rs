@@ -27,7 +27,7 @@ pub fn write(profile: &Profile) -> Result<Vec<u8>, ModelError> {
     let white = primaries.column_sum();
     let adapted = adaptation(white) * primaries;
 
-    let mut provenance = Provenance::of(profile);
+    let mut provenance = Provenance::of_additive_part(profile);
     if !profile.has_date() {
         provenance = provenance.with("date", UNDATED);
     }

@@ -21,7 +21,7 @@ pub fn write(profile: &Profile) -> Result<Vec<u8>, ModelError> {
     let fields = [
         ("type", Variable::text("display")),
         ("name", Variable::text(profile.name())),
-        ("comment", Variable::text(note(&Provenance::of(profile).with("geometry", PLACEHOLDERS)))),
+        ("comment", Variable::text(note(&Provenance::of_additive_part(profile).with("geometry", PLACEHOLDERS)))),
         ("wave", Variable::Matrix(vec![wavelengths().collect()])),
         ("spd", Variable::Matrix(spectra.guns.iter().map(per_nm).collect())),
         ("ambient", Variable::Matrix(vec![per_nm(&spectra.ambient)])),

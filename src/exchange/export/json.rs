@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use super::{luminance_weights, note};
 use crate::colour::{Excitation, Observer, Xyz};
 use crate::display::checks::{Check, Verdict};
+use crate::display::mixing::Effect;
 use crate::display::{ConeMatrix, GunModel, Levels, Luminances, ModelError, Spectra};
 use crate::exchange::{Provenance, Source};
 use crate::profile::{Conditions, Profile};
@@ -27,12 +28,23 @@ pub struct Description {
     pub gamma: [GammaDescription; 3],
     /// Each gun's, at every code.
     pub intensity: [Vec<f64>; 3],
+    /// `None` where the guns simply add up.
+    pub mixing: Option<MixingDescription>,
+    /// Whether a stimulus is corrected for its area.
+    pub follows_area: bool,
     #[serde(serialize_with = "by_key")]
     pub checks: Vec<CheckDescription>,
     /// The keys of the other checks.
     pub not_measured: Vec<&'static str>,
     pub readings: usize,
     pub conditions: Conditions,
+}
+
+/// What the model has beyond H and the curves.
+#[derive(Clone, Debug, Serialize)]
+pub struct MixingDescription {
+    pub effects: Vec<Effect>,
+    pub left_out_error: f64,
 }
 
 /// A gun's power law, and the levels (0-255) beyond which its light does not change.
@@ -54,6 +66,9 @@ pub struct CheckDescription {
     pub figure: f64,
     pub uncertainty: f64,
     pub cost: f64,
+    pub corrected: bool,
+    /// What is left of the cost, if it is corrected.
+    pub left: Option<f64>,
     pub finding: String,
     pub advice: &'static str,
 }
@@ -80,6 +95,11 @@ impl Description {
             xy: spectra.map(|spectra| spectra.guns.each_ref().map(|gun| Xyz::of(gun).xy())),
             gamma: model.guns.each_ref().map(GammaDescription::of),
             intensity: model.guns.each_ref().map(at_every_code),
+            mixing: (model.mixing.as_ref()).map(|mixing| MixingDescription {
+                effects: mixing.effects.clone(),
+                left_out_error: mixing.left_out_error,
+            }),
+            follows_area: model.frame_load.is_some(),
             checks: profile.checks.iter().map(CheckDescription::of).collect(),
             not_measured: profile.unmeasured().map(|assumption| assumption.about().key).collect(),
             readings: profile.readings.len(),
@@ -109,7 +129,9 @@ impl CheckDescription {
             figure: check.figure,
             uncertainty: check.uncertainty,
             cost: check.cost,
-            finding: check.finding.clone(),
+            corrected: check.left.is_some(),
+            left: check.left,
+            finding: check.account(),
             advice: check.advice(),
         }
     }
@@ -130,9 +152,9 @@ pub(super) fn write(profile: &Profile, observer: &Observer) -> Result<Vec<u8>, M
     let document = Document {
         description: Description::of(profile, observer)?,
         spectra: profile.model.spectra().ok(),
-        warnings: profile.labels(),
+        warnings: Provenance::of_additive_part(profile).labels,
         luminance_weights: luminance_weights(profile, observer).ok(),
-        notes: note(&Provenance::of(profile)),
+        notes: note(&Provenance::of_additive_part(profile)),
     };
     let mut bytes = serde_json::to_vec_pretty(&document).expect("a description holds only what JSON can write");
     bytes.push(b'\n');

@@ -15,8 +15,8 @@ impl Sheet {
         if let VideoTable::Custom(ramp) = measured_through {
             drives.iter_mut().for_each(|drives| *drives = ramp.output(*drives));
         }
-        let provenance =
-            Provenance::of(profile).with("video_table", format!("this one, in place of: {measured_through}"));
+        let provenance = Provenance::of_additive_part(profile)
+            .with("video_table", format!("this one, in place of: {measured_through}"));
         let columns = Self::three_columns(Gun::ALL.map(Gun::name), &drives).into();
         Ok(Self { title: "Linearising table".into(), columns, provenance })
     }

@@ -15,10 +15,11 @@ mod rawdata;
 pub(super) use common::ascii;
 use common::{luminance_weights, note};
 pub(super) use curves::ramp_of_columns;
-pub use json::{CheckDescription, Description, GammaDescription};
+pub use json::{CheckDescription, Description, GammaDescription, MixingDescription};
 
 use crate::colour::Observer;
 use crate::display::ModelError;
+use crate::exchange::Provenance;
 use crate::profile::Profile;
 
 /// Whom a profile is written for.
@@ -98,7 +99,7 @@ impl Format {
             Self::Cal => argyll::write(profile),
             Self::Icc => icc::write(profile)?,
         };
-        let mut warnings = profile.labels();
+        let mut warnings = Provenance::of_additive_part(profile).labels;
         if self == Self::Psychopy {
             warnings.extend(psychopy::warnings(profile, observer));
         }

@@ -95,7 +95,7 @@ pub fn write(profile: &Profile, observer: &Observer) -> Result<Vec<u8>, ModelErr
 }
 
 fn notes(profile: &Profile, observer: &Observer) -> String {
-    let mut provenance = Provenance::of(profile)
+    let mut provenance = Provenance::of_additive_part(profile)
         .with("observer", observer)
         .with("dkl_rgb", dkl_convention(observer))
         .with("gammaGrid", "exponents of 1, so that a Window leaves the video table alone")

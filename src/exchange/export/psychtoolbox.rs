@@ -31,7 +31,7 @@ pub fn write(profile: &Profile, observer: &Observer) -> Result<Vec<u8>, ModelErr
     };
     let date = profile.date().map_or("unknown".into(), |date| date.strftime("%d-%b-%Y %H:%M:%S").to_string());
     let raw = RawData::of(profile, spectra);
-    let provenance = Provenance::of(profile)
+    let provenance = Provenance::of_additive_part(profile)
         .with("observer", observer)
         .with("gammaTable", "isocone's fit, for the identity table. The fit type is only what a refit would use")
         .with("rawdata", raw.remark());

@@ -2,7 +2,7 @@
 
 use super::curves::{BareCurve, bare_drive};
 use crate::colour::Spectrum;
-use crate::display::{Gun, Purpose, Reading, Spectra};
+use crate::display::{Gun, Levels, Purpose, Reading, Spectra};
 use crate::exchange::mat::Variable;
 use crate::profile::Profile;
 
@@ -19,6 +19,7 @@ pub struct RawData<'a> {
     ramps: [Vec<Step>; 3],
     has_spectra: bool,
     is_extended: bool,
+    is_unmixed: bool,
 }
 
 impl<'a> RawData<'a> {
@@ -43,7 +44,7 @@ impl<'a> RawData<'a> {
         for ramp in &mut ramps {
             ramp.drain(..ramp.len() - shortest);
         }
-        Self { spectra, ramps, has_spectra, is_extended }
+        Self { spectra, ramps, has_spectra, is_extended, is_unmixed: profile.rests_on_mixtures() }
     }
 
     pub fn levels_per_gun(&self) -> usize {
@@ -58,6 +59,10 @@ impl<'a> RawData<'a> {
         let mut remark = String::from("the mean readings less ambient and drift");
         if !self.has_spectra {
             remark += ". The meter gave no spectra, so each is its gun's, scaled to the luminance read";
+        }
+        if self.is_unmixed {
+            remark +=
+                ". Most were of mixtures, so each is its gun's spectrum, scaled to that gun's part in the reading";
         }
         if self.is_extended {
             remark += ". Where full drive was not read, the last step is extrapolated";
@@ -89,7 +94,7 @@ impl<'a> RawData<'a> {
     }
 }
 
-/// The kept readings of one gun alone, from dark to bright.
+/// The kept readings of one gun alone.
 fn ramp_readings(profile: &Profile, gun: Gun) -> Vec<&Reading> {
     let is_of_ramp = |reading: &&Reading| {
         reading.is_kept()
@@ -97,14 +102,12 @@ fn ramp_readings(profile: &Profile, gun: Gun) -> Vec<&Reading> {
             && reading.patch.levels.lone_gun() == Some(gun)
             && reading.light.luminance().is_some()
     };
-    let mut readings: Vec<&Reading> = profile.readings.iter().filter(is_of_ramp).collect();
-    readings.sort_by(|a, b| a.patch.levels.0[gun.index()].total_cmp(&b.patch.levels.0[gun.index()]));
-    readings
+    profile.readings.iter().filter(is_of_ramp).collect()
 }
 
 fn steps(profile: &Profile, spectra: &Spectra, gun: Gun, readings: &[&Reading]) -> Vec<Step> {
     let full = &spectra.guns[gun.index()];
-    let drive = |reading: &Reading| bare_drive(profile, gun, reading.patch.levels.drives()[gun.index()]);
+    let drive = |level: f64| bare_drive(profile, gun, level / Levels::MAX);
     let above_black = |reading: &Reading| match reading.light.spectrum() {
         Some(spectrum) => spectrum.plus(-1.0, &spectra.ambient),
         None => {
@@ -112,15 +115,21 @@ fn steps(profile: &Profile, spectra: &Spectra, gun: Gun, readings: &[&Reading]) 
             full.scaled(luminance / full.luminance())
         }
     };
-    let mean = |repeats: &[&Reading]| {
-        let mut light = full.scaled(0.0);
-        for reading in repeats {
-            let gain = profile.drift.at(reading.seconds)[gun.index()];
-            light = light.plus(1.0 / (gain * repeats.len() as f64), &above_black(reading));
-        }
-        Step { drive: drive(repeats[0]), light }
+    let alone = readings.iter().map(|reading| {
+        let gain = profile.drift.at(reading.seconds)[gun.index()];
+        Step { drive: drive(reading.patch.levels.0[gun.index()]), light: above_black(reading).scaled(1.0 / gain) }
+    });
+    let mixed = profile
+        .in_mixtures(gun)
+        .into_iter()
+        .map(|it| Step { drive: drive(it.level), light: full.scaled(it.intensity) });
+    let mut steps = Vec::from_iter(alone.chain(mixed));
+    steps.sort_by(|a, b| a.drive.total_cmp(&b.drive));
+    let mean = |repeats: &[Step]| Step {
+        drive: repeats[0].drive,
+        light: repeats.iter().fold(full.scaled(0.0), |sum, step| sum.plus(1.0 / repeats.len() as f64, &step.light)),
     };
-    readings.chunk_by(|a, b| drive(a) == drive(b)).map(mean).collect()
+    steps.chunk_by(|a, b| a.drive == b.drive).map(mean).collect()
 }
 
 /// Puts a photometer's ramp on the scale of the spectra, which may be another meter's.

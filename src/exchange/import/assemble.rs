@@ -143,7 +143,7 @@ fn complete(draft: &mut Draft, choices: &Choices) -> Outcome<bool> {
 
 /// A profile with the right curves, whose conditions are still to come.
 fn curves(draft: &mut Draft, choices: &Choices) -> Outcome<Profile> {
-    let blank = conditions(Draft::default(), "", "", choices);
+    let blank = conditions(Draft { video_table: draft.video_table.clone(), ..Draft::default() }, "", "", choices);
     if !draft.readings.is_empty() {
         match Profile::fit_imported(blank.clone(), std::mem::take(&mut draft.readings), choices.to_borrow.as_ref()) {
             Err(error) if draft.curves.is_some() => {

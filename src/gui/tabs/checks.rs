@@ -60,7 +60,7 @@ fn verdict(ui: &mut Ui, check: &Check) {
         );
         ui.weak(check.assumption.about().claim);
     });
-    ui.label(format!("{}.", widgets::sentence(&check.finding)));
+    ui.label(format!("{}.", widgets::sentence(&check.account())));
     ui.label(format!("Costs {}. {}", view::cost(check), check.advice())).on_hover_text(
         "The cost is the worst error on any cone in a 10% L, 10% M or 50% S stimulus. A point is 1% of contrast.",
     );

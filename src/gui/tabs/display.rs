@@ -164,7 +164,7 @@ fn charts(profile: &Profile) -> Vec<Chart> {
         model
             .spectra()
             .iter()
-            .flat_map(|spectra| [view::spectra(spectra, profile.unit_of_light()), view::gamut(spectra)]),
+            .flat_map(|spectra| [view::spectra(spectra, profile.unit_of_light()), view::gamut(model, spectra)]),
     );
     charts
 }
@@ -176,7 +176,7 @@ fn model_page(ui: &mut Ui, workspace: &mut Workspace, profile: &Profile, charts:
     }
     widgets::flow(ui, charts.len() + 1, |ui, index| match charts.get(index) {
         Some(chart) => widgets::chart(ui, chart, workspace),
-        None => [view::lights(profile), view::power_laws(model)].iter().for_each(|table| widgets::table(ui, table)),
+        None => view::overview(profile).iter().for_each(|table| widgets::table(ui, table)),
     });
     observer_field(ui, workspace);
     let mut tables = Vec::new();

@@ -106,7 +106,7 @@ fn name_part(control: Response, part: &str) {
 /// A named control on a line of its own. `help` is the name's tooltip.
 pub fn field(ui: &mut Ui, name: &str, help: &str, control: impl FnOnce(&mut Ui) -> Response) -> Response {
     const NAME_WIDTH: f32 = 88.0;
-    let row = ui.horizontal(|ui| {
+    let row = ui.horizontal_wrapped(|ui| {
         let label = ui.label(name).on_hover_text(help);
         ui.add_space((NAME_WIDTH - label.rect.width()).max(0.0));
         ui.data_mut(|data| data.insert_temp(egui::Id::NULL, FieldName(name.into())));

@@ -1,7 +1,7 @@
 //! Choosing the readings to repeat, once the plan's own are taken.
 
 use super::{Doubts, Run};
-use crate::display::{self};
+use crate::display::Review;
 
 /// Looking for suspects fits every reading, so a plan of this many steps or more does not look after every repeat.
 /// It looks about this often in as many repeats as it has steps, which keeps its time in proportion to its length.
@@ -21,7 +21,7 @@ impl Run<'_> {
                 return step;
             }
         }
-        self.doubts = Doubts { suspects: display::suspects(&journal.readings), readings: Some(count) };
+        self.doubts = Doubts { review: Review::of(&journal.readings), readings: Some(count) };
         self.first_unrepeated_suspect()
     }
 
@@ -31,7 +31,7 @@ impl Run<'_> {
         let spoilt = journal.readings.iter().filter(|reading| !reading.is_kept()).count();
         let planned = journal.steps.iter().flatten().count() + journal.pending().len();
         let has_budget = planned < journal.plan.budget.saturating_add(3 * spoilt);
-        let suspects = self.doubts.suspects.iter().filter(|suspect| has_budget || suspect.is_gross);
+        let suspects = self.doubts.review.suspects.iter().filter(|suspect| has_budget || suspect.is_gross);
         suspects
             .filter_map(|suspect| journal.steps[suspect.index].map(|step| (step, suspect.index)))
             .find(|&(step, index)| journal.kept(step) == [index])

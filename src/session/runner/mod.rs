@@ -2,6 +2,7 @@
 
 mod doubts;
 mod job;
+mod replanning;
 mod resuming;
 mod review;
 mod warming;
@@ -14,7 +15,7 @@ pub use self::job::Job;
 use super::journal::OpenJournal;
 use super::lock::OutputLock;
 use super::{Control, Event, Hold, Journal, JournalError, Rig, RunError, Step};
-use crate::display::{FitError, Patch, Purpose, Reading, Region, Rejection, Repeats, Suspect};
+use crate::display::{FitError, Patch, Purpose, Reading, Region, Rejection, Repeats, Review};
 use crate::profile::folder::journal_path;
 use crate::profile::{Conditions, Incident, Profile, Setup};
 use crate::screen::Mode;
@@ -121,10 +122,10 @@ struct Run<'a> {
     doubts: Doubts,
 }
 
-/// The suspects, as they were when last looked for.
+/// The latest review of the readings.
 #[derive(Default)]
 struct Doubts {
-    suspects: Vec<Suspect>,
+    review: Review,
     /// How many readings there were then.
     readings: Option<usize>,
 }
@@ -186,16 +187,16 @@ impl<'a> Run<'a> {
         let left = (taken > 0).then(|| Duration::from_secs_f64(seconds / f64::from(taken) * pending as f64));
         (self.tell)(Event::Progress { done: total - pending, total, left });
 
-        if self.settle_disputes()? || self.review_progress()? {
+        if self.settle_disputes()? || self.review_progress()? || self.suit_meter()? {
             return Ok(true);
         }
         // Doubts are settled before the meter is moved, since it never comes back to quite the same place.
-        let next = self
-            .next_step_in_place()
-            .or_else(|| self.closing_reference())
-            .or_else(|| self.most_doubtful_step())
-            .or_else(|| self.next_step());
-        match next {
+        let in_place =
+            self.next_step_in_place().or_else(|| self.closing_reference()).or_else(|| self.most_doubtful_step());
+        if in_place.is_none() && self.go_on()? {
+            return Ok(true);
+        }
+        match in_place.or_else(|| self.next_step()) {
             Some(step) => self.take(step).map(|_| true),
             None => Ok(false),
         }
@@ -211,7 +212,7 @@ impl<'a> Run<'a> {
     }
 
     fn next_step_in_place(&self) -> Option<usize> {
-        self.next_step().filter(|&step| !self.moves_meter(step))
+        self.log.journal.pending().iter().copied().find(|&step| !self.moves_meter(step))
     }
 
     fn seconds(&self) -> f64 {

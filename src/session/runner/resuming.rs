@@ -30,7 +30,9 @@ pub(super) fn same_job(began: &Journal, job: &Job) -> Result<(), RunError> {
     if job.plan.name != began.plan.name {
         return refuse(format!("the plan \"{}\"", began.plan.name), format!("\"{}\"", job.plan.name));
     }
-    if steps_in_place(&job.plan, mode.depth) != steps_in_place(&began.plan, mode.depth) {
+    let is_as_it_began =
+        |plan: &Plan| steps_in_place(plan, mode.depth) == steps_in_place(&began.first_plan, mode.depth);
+    if !is_as_it_began(&job.plan) && !is_as_it_began(&job.plan.clone().for_photometer()) {
         return refuse(format!("a plan called \"{}\"", began.plan.name), "one that has other steps".into());
     }
     if !setup.knobs.is_empty() && !job.setup.knobs.is_empty() && job.setup.knobs != setup.knobs {

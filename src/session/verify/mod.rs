@@ -8,7 +8,7 @@ use std::time::Duration;
 use self::log::Log;
 use super::{Control, Event, Rig, RunError, SpotReadings};
 use crate::colour::Observer;
-use crate::display::{Depth, Levels, Patch};
+use crate::display::{Depth, Layout, Levels, Patch};
 use crate::instrument::Remark;
 use crate::profile::Profile;
 use crate::screen::{Mode, TableChoice};
@@ -20,6 +20,8 @@ pub struct Verify {
     pub observer: Observer,
     pub depth: Depth,
     pub background: [u16; 3],
+    /// The stimuli's share of the screen, and how the profile's patches were shown, if they were made for one.
+    pub area: Option<(f64, Layout)>,
     pub stimuli: Vec<Stimulus>,
     /// Whether to correct the codes until the light is right.
     pub refines: bool,
@@ -35,7 +37,7 @@ impl Verify {
     /// For stimuli that `palette` made, with no warm-up.
     pub fn new(palette: &Palette, stimuli: Vec<Stimulus>, refines: bool, log: PathBuf) -> Self {
         let (observer, depth, background) = (palette.observer().clone(), palette.depth(), palette.background());
-        Self { observer, depth, background, stimuli, refines, warm_up: Duration::ZERO, log }
+        Self { observer, depth, background, area: palette.area(), stimuli, refines, warm_up: Duration::ZERO, log }
     }
 
     /// Where a profile's results are kept.
@@ -52,7 +54,11 @@ impl Verify {
         tell: &mut dyn FnMut(Event),
     ) -> Result<Vec<Verified>, RunError> {
         rig.can_vouch_for(profile)?;
-        let palette = &Palette::new(&profile.model, &self.observer, self.depth, Some(self.background))?;
+        let palette = Palette::new(&profile.model, &self.observer, self.depth, Some(self.background))?;
+        let palette = &match self.area {
+            Some((area, calibration)) => palette.with_area(area, calibration),
+            None => palette,
+        };
         let change = rig.mode().change_from(&Mode { depth: palette.depth(), ..profile.conditions.mode.clone() });
         if let Some(change) = change {
             return Err(RunError::Changed(format!(
@@ -85,6 +91,7 @@ impl Verify {
             Ok(current.as_ref().and_then(Verification::next).map(|NextPatch { levels, fill }| Patch {
                 levels,
                 fill,
+                surround: palette.surround_for(levels),
                 ..home
             }))
         };

@@ -12,6 +12,8 @@ use nalgebra::{Matrix3, Vector3};
 use super::block::{BLOCK, Code};
 use super::keys::intensities_of_codes;
 use crate::colour::Contrast;
+use crate::display::mixing::Warp;
+use crate::stimulus::lattice::{Lattice, Opened};
 use crate::stimulus::{Delivered, Palette};
 
 /// Sums that are kept side by side, for the processor's vectors.
@@ -26,7 +28,9 @@ const FAINTEST: f64 = 1e-5;
 pub struct Gauge {
     /// Per gun and code, the intensity less the background's.
     changes: [Vec<f32>; 3],
-    /// From such changes to cone contrast.
+    /// From such changes to those of the equivalent intensities, if they differ.
+    lattice: Option<Lattice>,
+    /// From those to cone contrast.
     to_contrast: Matrix3<f64>,
     /// The renderer's factor on every contrast.
     scale: f64,
@@ -43,6 +47,8 @@ impl Gauge {
         let background = palette.background_intensities();
         Self {
             changes: from_fn(|gun| lights[gun].iter().map(|light| (light - background[gun]) as f32).collect()),
+            lattice: (!palette.warp().is_identity())
+                .then(|| Lattice::new(Warp::default(), palette.warp().clone(), background)),
             to_contrast: palette.intensities_to_contrast(),
             scale: 1.0,
             power: Matrix3::zeros(),
@@ -57,8 +63,9 @@ impl Gauge {
 
     /// Takes in some pixels: the contrasts that the renderer was given, and the codes that it gave.
     pub fn add<C: Code>(&mut self, contrasts: &[[f32; 3]], codes: &[[C; 3]]) {
+        let mut table = self.lattice.as_ref().map(Lattice::open);
         for (contrasts, codes) in contrasts.chunks(RUN).zip(codes.chunks(RUN)) {
-            let Sums { power, cross, highest } = sum_run(&self.changes, contrasts, codes);
+            let Sums { power, cross, highest } = sum_run(&self.changes, table.as_mut(), contrasts, codes);
             let total = |lanes: [f32; LANES]| lanes.into_iter().map(f64::from).sum::<f64>();
             self.power += Matrix3::from_fn(|row, column| total(power[row.max(column)][row.min(column)]));
             self.cross += Matrix3::from_fn(|gun, cone| total(cross[gun][cone]));
@@ -111,20 +118,28 @@ fn squared_length([l, m, s]: [f32; 3]) -> f32 {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl+avx512vbmi", "x86_64+avx2"))]
-fn sum_run<C: Code>(changes: &[Vec<f32>; 3], contrasts: &[[f32; 3]], codes: &[[C; 3]]) -> Sums {
+fn sum_run<C: Code>(
+    changes: &[Vec<f32>; 3],
+    mut table: Option<&mut Opened>,
+    contrasts: &[[f32; 3]],
+    codes: &[[C; 3]],
+) -> Sums {
     let mut sums = Sums::default();
     // Tables as long as a code's type can count need no check of their bounds.
     let [red, green, blue] = [0, 1, 2].map(|gun| &changes[gun][..changes[gun].len().max(1 << u8::BITS)]);
     let (mut asked, mut given) = ([[0.0; BLOCK]; 3], [[0.0; BLOCK]; 3]);
     for (contrasts, codes) in contrasts.chunks(BLOCK).zip(codes.chunks(BLOCK)) {
         if contrasts.len() < BLOCK {
-            asked = [[0.0; BLOCK]; 3];
+            (asked, given) = ([[0.0; BLOCK]; 3], [[0.0; BLOCK]; 3]);
         }
         for (pixel, &[l, m, s]) in (0..BLOCK).zip(contrasts) {
             (asked[0][pixel], asked[1][pixel], asked[2][pixel]) = (l, m, s);
         }
         for (pixel, &[r, g, b]) in (0..BLOCK).zip(codes) {
             (given[0][pixel], given[1][pixel], given[2][pixel]) = (red[r.into()], green[g.into()], blue[b.into()]);
+        }
+        if let Some(table) = &mut table {
+            table.apply(&mut given);
         }
         for row in 0..3 {
             for cone in 0..3 {

@@ -14,6 +14,7 @@ mod packer;
 use std::array::from_fn;
 use std::sync::Arc;
 
+pub(super) use block::BLOCK;
 pub use block::Code;
 use dither::Dither;
 pub use extent::{Extent, Place};
@@ -24,8 +25,10 @@ pub use misfit::Misfit;
 use nearest::NearestCodes;
 use packer::Packer;
 
+use super::lattice::Lattice;
 use super::{Delivery, Palette};
 use crate::colour::Contrast;
+use crate::display::mixing::Warp;
 use crate::display::{Depth, Packing};
 use crate::parallel;
 
@@ -58,6 +61,8 @@ pub struct Renderer {
     background: [f64; 3],
     /// Per cone, what unit contrast does to each gun.
     changes: [[f64; 3]; 3],
+    /// From such changes to the real ones, where the guns do not simply add up.
+    lattice: Option<Lattice>,
     quantiser: Quantiser,
     packer: Option<Arc<Packer>>,
     /// One that has seen nothing.
@@ -76,6 +81,8 @@ impl Renderer {
             depth: palette.depth(),
             background: palette.background_intensities(),
             changes: from_fn(|cone| palette.matrix().change(unit(cone), palette.background_excitation())),
+            lattice: (!palette.warp().is_identity())
+                .then(|| Lattice::new(palette.warp().clone(), Warp::default(), palette.background_intensities())),
             quantiser: match Dither::new(delivery, palette.packing().map_or(1, Packing::columns_per_pixel)) {
                 Some(dither) => Quantiser::Dithered(FractionalCodes::new(palette), dither),
                 None => Quantiser::Nearest(NearestCodes::new(palette)),
@@ -104,8 +111,8 @@ impl Renderer {
     }
 
     fn kernel(&self) -> Kernel<'_> {
-        let Self { scale, seed, background, changes, ref quantiser, .. } = *self;
-        Kernel { scale, seed, background, changes, quantiser }
+        let Self { scale, seed, background, changes, ref lattice, ref quantiser, .. } = *self;
+        Kernel { scale, seed, background, changes, lattice: lattice.as_ref(), quantiser }
     }
 
     /// Moves each pixel that is out of gamut towards the background, along its own direction, until it fits. Returns

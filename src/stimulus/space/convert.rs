@@ -25,8 +25,13 @@ impl Space {
     pub fn from_contrast(self, contrast: Contrast, palette: &Palette) -> [f64; 3] {
         let background = palette.background_excitation();
         let light = Excitation(from_fn(|cone| background.0[cone] * (1.0 + contrast.0[cone])));
-        let intensities = palette.matrix().intensities(light);
-        let xyz = || Xyz::of(&palette.spectra().mix(intensities));
+        let equivalent = palette.matrix().intensities(light);
+        let intensities = || palette.warp().intensities(equivalent).unwrap_or([f64::NAN; 3]);
+        // Only a further emitter looks like one mixture of the guns to the cones, and like another in XYZ.
+        let has_emitters = palette.model().mixing.as_ref().is_some_and(|mixing| !mixing.emitters.is_empty());
+        let amounts =
+            || has_emitters.then(|| palette.warp_of_xyz().equivalent(palette.warp().nearest(equivalent, 1e-10).0));
+        let xyz = || Xyz::of(&palette.spectra().mix(amounts().unwrap_or(equivalent)));
         let on_white = |coordinates: fn(Xyz, Xyz) -> Option<[f64; 3]>| {
             self.white_light(palette).ok().and_then(|white| coordinates(xyz(), white)).unwrap_or([f64::NAN; 3])
         };
@@ -34,9 +39,7 @@ impl Space {
             Self::ConeContrast => contrast.0,
             Self::ConeExcitation => light.0,
             Self::DklBrainard | Self::LuminanceContrast => Opponent::new(self, palette).coordinates(contrast),
-            Self::DklPsychoPy => {
-                psychopy::Axes::of(palette).map_or([f64::NAN; 3], |axes| axes.coordinates(intensities))
-            }
+            Self::DklPsychoPy => psychopy::Axes::of(palette).map_or([f64::NAN; 3], |axes| axes.coordinates(equivalent)),
             Self::MacLeodBoynton => {
                 let weights = palette.luminance_weights();
                 let [l, s] = weights.macleod_boynton(light);
@@ -47,7 +50,7 @@ impl Space {
                 let [x, y] = xyz.xy().unwrap_or([f64::NAN; 2]);
                 [x, y, xyz.luminance()]
             }
-            Self::Intensity => intensities,
+            Self::Intensity => intensities(),
             Self::Lab => on_white(|light, white| Some(light.lab(white))),
             Self::LchAb => on_white(|light, white| Some(to_polar(light.lab(white)))),
             Self::Luv => on_white(|light, white| Some(light.luv(white))),

@@ -8,7 +8,9 @@ use super::opponent::Opponent;
 use super::{Space, psychopy};
 use crate::colour::uniform::from_polar;
 use crate::colour::{Contrast, Excitation, LUMENS_PER_WATT, Weights, Xyz, srgb};
+use crate::display::mixing::Warp;
 use crate::display::{ConeMatrix, ModelError};
+use crate::stimulus::lattice::{Lattice, Opened};
 use crate::stimulus::{Misfit, Palette, Place, SpaceError, StimulusError};
 
 /// One space on one palette, with all that does not depend on the colour worked out.
@@ -18,6 +20,44 @@ pub struct Converter {
     is_polar: bool,
     matrix: ConeMatrix,
     background: Excitation,
+    /// `None` where the route's own intensities are the cones' equivalent ones.
+    detour: Option<Detour>,
+}
+
+/// From a route's intensities to the cones' equivalent ones, on a display whose guns do not simply add up.
+#[derive(Clone, Debug)]
+struct Detour {
+    lattice: Lattice,
+    /// The background's, before and after.
+    start: [f64; 3],
+    end: [f64; 3],
+}
+
+impl Detour {
+    fn new(route: &Route, palette: &Palette) -> Option<Self> {
+        let has_emitters = palette.model().mixing.as_ref().is_some_and(|mixing| !mixing.emitters.is_empty());
+        let from = match route {
+            Route::Intensity if !palette.warp().is_identity() => Warp::default(),
+            Route::XyY(_) | Route::Lab { .. } | Route::Luv { .. } | Route::Srgb { .. } if has_emitters => {
+                palette.warp_of_xyz()
+            }
+            _ => return None,
+        };
+        let background = palette.background_intensities();
+        let (start, end) = (from.equivalent(background), palette.warp().equivalent(background));
+        Some(Self { lattice: Lattice::new(from, palette.warp().clone(), background), start, end })
+    }
+
+    /// By the lattice's `table`, if one is given and reaches so far.
+    fn take(&self, intensities: [f64; 3], table: Option<&mut Opened>) -> [f64; 3] {
+        let change: [f64; 3] = from_fn(|gun| intensities[gun] - self.start[gun]);
+        let rough = change.map(|part| part as f32);
+        let changed = match table.filter(|_| self.lattice.covers(rough)) {
+            Some(table) => table.at(rough).map(f64::from),
+            None => self.lattice.exactly(change),
+        };
+        from_fn(|gun| self.end[gun] + changed[gun])
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -68,24 +108,39 @@ impl Converter {
             Space::Srgb => Route::Srgb { to_xyz: srgb::to_xyz(white()?), primaries: Primaries::of(palette)? },
         };
         let is_polar = matches!(space, Space::LchAb | Space::LchUv | Space::DklPsychoPy);
-        Ok(Self { route, is_polar, matrix: *palette.matrix(), background: palette.background_excitation() })
+        let detour = Detour::new(&route, palette);
+        Ok(Self { route, detour, is_polar, matrix: *palette.matrix(), background: palette.background_excitation() })
     }
 
     /// The cone contrast of some coordinates. It may be out of gamut.
     pub fn contrast(&self, values: [f64; 3]) -> Result<Contrast, StimulusError> {
+        self.contrast_by(None, values)
+    }
+
+    fn contrast_by(&self, table: Option<&mut Opened>, values: [f64; 3]) -> Result<Contrast, StimulusError> {
         if !values.iter().all(|value| value.is_finite()) {
             return Err(StimulusError::NotFinite);
         }
-        self.cartesian_contrast(match self.route {
-            Route::PsychoPy(_) => psychopy::from_spherical(values),
-            _ if self.is_polar => from_polar(values),
-            _ => values,
-        })
+        self.cartesian_contrast_by(
+            table,
+            match self.route {
+                Route::PsychoPy(_) => psychopy::from_spherical(values),
+                _ if self.is_polar => from_polar(values),
+                _ => values,
+            },
+        )
     }
 
     /// The same, with a space that has angles given by its straight axes.
     pub(in crate::stimulus) fn cartesian_contrast(&self, values: [f64; 3]) -> Result<Contrast, StimulusError> {
-        let of_guns = |intensities| self.matrix.excitation(intensities).contrast_on(self.background);
+        self.cartesian_contrast_by(None, values)
+    }
+
+    fn cartesian_contrast_by(&self, table: Option<&mut Opened>, values: [f64; 3]) -> Result<Contrast, StimulusError> {
+        let of_guns = |intensities| {
+            let equivalent = self.detour.as_ref().map_or(intensities, |detour| detour.take(intensities, table));
+            self.matrix.excitation(equivalent).contrast_on(self.background)
+        };
         let contrast = match &self.route {
             Route::Contrast => Contrast(values),
             Route::Excitation => Excitation(values).contrast_on(self.background),
@@ -110,8 +165,9 @@ impl Converter {
         if matches!(self.route, Route::Contrast) {
             return Ok(());
         }
+        let mut table = self.detour.as_ref().map(|detour| detour.lattice.open());
         for (index, pixel) in pixels.iter_mut().enumerate() {
-            let contrast = self.contrast(pixel.map(f64::from)).map_err(|error| {
+            let contrast = self.contrast_by(table.as_mut(), pixel.map(f64::from)).map_err(|error| {
                 let (frame, (row, column)) = (place.frame, place.after(index).row_and_column());
                 match error {
                     StimulusError::Space(cause) => Misfit::NoColour { frame, row, column, cause },

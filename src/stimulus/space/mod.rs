@@ -161,7 +161,7 @@ impl Space {
     }
 
     fn white_light(self, palette: &Palette) -> Result<Xyz, StimulusError> {
-        self.white(palette).light(palette.spectra(), palette.background_intensities())
+        self.white(palette).light(palette)
     }
 
     /// Its white by name and by number, such as "D65 (x 0.3127, y 0.3290, Y 91.20)".

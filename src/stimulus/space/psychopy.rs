@@ -36,7 +36,7 @@ pub(super) fn from_spherical([elevation, azimuth, radius]: [f64; 3]) -> [f64; 3]
     [up, flat * l_minus_m, flat * s].map(|part| part * radius)
 }
 
-/// The changes of the guns' intensities along the three axes.
+/// The changes of the guns' equivalent intensities along the three axes.
 #[derive(Clone, Debug)]
 pub(super) struct Axes {
     origin: Vector3<f64>,
@@ -54,8 +54,9 @@ impl Axes {
         }
         // The background's codes miss half light a little. Starting from them keeps radius 0 free of
         // contrast, and the room that they leave keeps radius 1 in gamut.
-        let origin = Vector3::from(palette.background_intensities());
-        let room = origin.min().min(1.0 - origin.max());
+        let guns = Vector3::from(palette.background_intensities());
+        let room = guns.min().min(1.0 - guns.max());
+        let origin = Vector3::from(palette.warp().equivalent(guns.into()));
         let to_guns = Matrix3::from(psychopy_dkl_matrix(palette.model(), palette.observer())?).transpose() * room;
         Ok(Self { origin, to_guns, from_guns: to_guns.try_inverse().ok_or(ModelError::Singular)? })
     }

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::convert::{each, same_variants};
+use super::convert::{each, same_variants, to_live};
 use crate::display::{self, checks};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub struct Check {
     assumption: Assumption,
     verdict: Verdict,
@@ -25,6 +25,7 @@ impl From<Check> for checks::Check {
             figure: stored.figure,
             uncertainty: stored.uncertainty,
             cost: stored.cost,
+            left: None,
             finding: stored.finding,
             distortion: stored.distortion.into(),
             plot: each(stored.plot),
@@ -32,22 +33,7 @@ impl From<Check> for checks::Check {
     }
 }
 
-impl From<&checks::Check> for Check {
-    fn from(live: &checks::Check) -> Self {
-        Self {
-            assumption: live.assumption.into(),
-            verdict: live.verdict.into(),
-            figure: live.figure,
-            uncertainty: live.uncertainty,
-            cost: live.cost,
-            finding: live.finding.clone(),
-            distortion: live.distortion.into(),
-            plot: each(&live.plot),
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Assumption {
     PhosphorIndependence,
@@ -61,9 +47,9 @@ enum Assumption {
     ModelError,
 }
 
-same_variants!(Assumption, checks::Assumption: PhosphorIndependence, PhosphorConstancy, SpatialIndependence, PixelIndependence, Uniformity, WarmUp, Drift, Repeatability, ModelError);
+to_live!(Assumption, checks::Assumption: PhosphorIndependence, PhosphorConstancy, SpatialIndependence, PixelIndependence, Uniformity, WarmUp, Drift, Repeatability, ModelError);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Verdict {
     Pass,
@@ -71,9 +57,9 @@ enum Verdict {
     Fail,
 }
 
-same_variants!(Verdict, checks::Verdict: Pass, Warn, Fail);
+to_live!(Verdict, checks::Verdict: Pass, Warn, Fail);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 enum Distortion {
     None,
     Interaction(f64),
@@ -96,21 +82,8 @@ impl From<Distortion> for checks::Distortion {
     }
 }
 
-impl From<checks::Distortion> for Distortion {
-    fn from(live: checks::Distortion) -> Self {
-        match live {
-            checks::Distortion::None => Self::None,
-            checks::Distortion::Interaction(size) => Self::Interaction(size),
-            checks::Distortion::Leak(shares) => Self::Leak(shares),
-            checks::Distortion::Load(size) => Self::Load(size),
-            checks::Distortion::Gain(gains) => Self::Gain(gains),
-            checks::Distortion::FineDetail(size) => Self::FineDetail(size),
-        }
-    }
-}
-
 #[derive(Serialize, Deserialize)]
-struct Trace {
+pub struct Trace {
     name: String,
     gun: Option<Gun>,
     is_line: bool,
@@ -135,7 +108,7 @@ impl From<&checks::Trace> for Trace {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Gun {
+pub enum Gun {
     Red,
     Green,
     Blue,

@@ -5,8 +5,8 @@ pub fn each<From: Into<To>, To>(items: impl IntoIterator<Item = From>) -> Vec<To
     items.into_iter().map(Into::into).collect()
 }
 
-/// Converts both ways between a stored enum and a live one, for as long as their variants have the same names.
-macro_rules! same_variants {
+/// Converts a stored enum to a live one that has its variants, by the same names.
+macro_rules! to_live {
     ($stored:ty, $live:ty: $($variant:ident),+) => {
         impl From<$stored> for $live {
             fn from(stored: $stored) -> Self {
@@ -15,6 +15,13 @@ macro_rules! same_variants {
                 }
             }
         }
+    };
+}
+
+/// Converts both ways, for as long as the live one has no others.
+macro_rules! same_variants {
+    ($stored:ty, $live:ty: $($variant:ident),+) => {
+        $crate::store::format1::to_live!($stored, $live: $($variant),+);
 
         impl From<$live> for $stored {
             fn from(live: $live) -> Self {
@@ -26,4 +33,4 @@ macro_rules! same_variants {
     };
 }
 
-pub(super) use same_variants;
+pub(in crate::store) use {same_variants, to_live};

@@ -6,7 +6,6 @@ use super::conditions::Conditions;
 use super::plan::Plan;
 use super::reading::{Incident, Reading, Reason};
 use super::spectrum::Spectrum;
-use super::version::VERSION;
 use crate::display::Phosphors;
 use crate::store::record;
 
@@ -35,12 +34,11 @@ impl From<Record> for record::Record {
     }
 }
 
-impl From<&record::Record> for Record {
-    fn from(live: &record::Record) -> Self {
-        match live {
-            record::Record::Start { conditions, plan } => {
-                Self::Start { format: VERSION, conditions: Box::new(conditions.as_ref().into()), plan: plan.into() }
-            }
+impl Record {
+    /// `None` for one that holds a plan, which is written in a later format.
+    pub fn of(live: &record::Record) -> Option<Self> {
+        Some(match live {
+            record::Record::Start { .. } | record::Record::Replan(_) => return None,
             record::Record::Reading { step, reading } => Self::Reading { step: *step, reading: reading.into() },
             record::Record::Reject { index, why } => Self::Reject { index: *index, why: why.into() },
             record::Record::Incident(incident) => Self::Incident(incident.into()),
@@ -48,7 +46,7 @@ impl From<&record::Record> for Record {
             record::Record::Borrow(phosphors) => {
                 Self::Borrow { name: phosphors.name.clone(), guns: phosphors.guns.clone().map(Spectrum) }
             }
-        }
+        })
     }
 }
 

@@ -14,7 +14,13 @@ mod reading;
 mod spectrum;
 mod version;
 
+pub(super) use checks::{Gun, Trace};
+pub(super) use conditions::Conditions;
+pub(super) use convert::{each, same_variants, to_live};
 pub(super) use journal::Record;
-pub(super) use plan::Plan;
+pub(super) use model::Model;
+pub(super) use plan::{Plan, Step};
 pub(super) use profile::Profile;
+pub(super) use reading::{Incident, Reading};
+pub(super) use spectrum::Spectrum;
 pub(super) use version::VERSION;

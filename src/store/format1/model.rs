@@ -14,7 +14,7 @@ pub struct Model {
 
 impl From<Model> for display::Model {
     fn from(stored: Model) -> Self {
-        Self { guns: stored.guns.map(Into::into), emission: stored.emission.into() }
+        Self::additive(stored.guns.map(Into::into), stored.emission.into())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::convert::same_variants;
+use super::convert::to_live;
 use crate::display::{self, Levels};
 
 #[derive(Serialize, Deserialize)]
@@ -96,4 +96,20 @@ pub enum Purpose {
     WarmUp,
 }
 
-same_variants!(Purpose, display::Purpose: Ramp, Mixture, Reference, HeldOut, Surround, Pattern, Uniformity, WarmUp);
+to_live!(Purpose, display::Purpose: Ramp, Mixture, Reference, HeldOut, Surround, Pattern, Uniformity, WarmUp);
+
+impl From<display::Purpose> for Purpose {
+    fn from(live: display::Purpose) -> Self {
+        match live {
+            display::Purpose::Ramp => Self::Ramp,
+            // Format 2 keeps verifications in a list of their own.
+            display::Purpose::Mixture | display::Purpose::Verification => Self::Mixture,
+            display::Purpose::Reference => Self::Reference,
+            display::Purpose::HeldOut => Self::HeldOut,
+            display::Purpose::Surround => Self::Surround,
+            display::Purpose::Pattern => Self::Pattern,
+            display::Purpose::Uniformity => Self::Uniformity,
+            display::Purpose::WarmUp => Self::WarmUp,
+        }
+    }
+}

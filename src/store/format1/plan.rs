@@ -17,18 +17,18 @@ pub struct Plan {
 
 impl From<Plan> for plan::Plan {
     fn from(stored: Plan) -> Self {
-        Self { name: stored.name, warms_up: stored.warms_up, budget: stored.budget, steps: each(stored.steps) }
-    }
-}
-
-impl From<&plan::Plan> for Plan {
-    fn from(live: &plan::Plan) -> Self {
-        Self { name: live.name.clone(), warms_up: live.warms_up, budget: live.budget, steps: each(&live.steps) }
+        Self {
+            name: stored.name,
+            warms_up: stored.warms_up,
+            budget: stored.budget,
+            goes_on_to: 0,
+            steps: each(stored.steps),
+        }
     }
 }
 
 #[derive(Serialize, Deserialize)]
-struct Step {
+pub struct Step {
     purpose: Purpose,
     patch: Patch,
 }

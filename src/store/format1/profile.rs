@@ -1,19 +1,19 @@
 //! A whole profile.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::checks::Check;
 use super::conditions::Conditions;
 use super::convert::each;
 use super::model::Model;
 use super::reading::{Incident, Reading};
-use super::version::VERSION;
 use crate::display::Gains;
 use crate::profile;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub struct Profile {
-    pub format: u32,
+    #[serde(rename = "format")]
+    _format: u32,
     fitted_by: String,
     conditions: Conditions,
     checks: Vec<Check>,
@@ -36,22 +36,6 @@ impl From<Profile> for profile::Profile {
             drift: Gains(stored.drift),
             incidents: each(stored.incidents),
             readings: each(stored.readings),
-        }
-    }
-}
-
-impl From<&profile::Profile> for Profile {
-    fn from(live: &profile::Profile) -> Self {
-        Self {
-            format: VERSION,
-            fitted_by: live.fitted_by.clone(),
-            conditions: (&live.conditions).into(),
-            checks: each(&live.checks),
-            fit_warnings: live.fit_warnings.clone(),
-            model: (&live.model).into(),
-            drift: live.drift.0.clone(),
-            incidents: each(&live.incidents),
-            readings: each(&live.readings),
         }
     }
 }

@@ -5,7 +5,7 @@ use isocone::display::{Fill, Levels, Light, Patch, Phosphors, Purpose, Reading, 
 use isocone::profile::Setup;
 use isocone::sim::Crt;
 
-use super::standard;
+use super::{by_ramps, standard};
 use crate::support::lab::assert_near;
 
 fn loaded_displays() -> [Crt; 5] {
@@ -27,7 +27,7 @@ fn pixel_check(readings: &[Reading]) -> Check {
 #[test]
 fn sag_and_a_brightness_limit_pass_with_whatever_was_read() {
     for crt in loaded_displays() {
-        let profile = standard(crt.clone());
+        let profile = by_ramps(crt.clone());
         assert_eq!(profile.check(Assumption::PhosphorIndependence).unwrap().verdict, Verdict::Fail);
         let mut by_photometer = profile.readings.clone();
         by_photometer.iter_mut().for_each(|it| it.light = Light::Luminance(it.light.luminance().unwrap()));
@@ -35,6 +35,7 @@ fn sag_and_a_brightness_limit_pass_with_whatever_was_read() {
             profile.readings.iter().filter(|it| !is_missing(it)).cloned().collect()
         };
         for readings in [
+            standard(crt.clone()).readings,
             profile.readings.clone(),
             by_photometer,
             without(|it| it.patch.fill == Fill::Rows),

@@ -28,6 +28,7 @@ class Observer(TypedDict, total=False):
     isoluminant: ArrayLike
 
 class Background(Observer, total=False):
+    area: float
     background: ArrayLike
     background_contrast: ArrayLike
     background_excitation: ArrayLike
@@ -155,6 +156,7 @@ class Station(TypedDict, total=False):
     settle: float
     warm_up: float
     meter_name: str
+    simulate: Literal["crt", "sagging-crt", "lcd", "oled", "dlp"]
     port: str
     program: Path
     display_type: str
@@ -177,4 +179,6 @@ class Calibrate(Station, total=False):
 
 class Verify(Isolate, Station, total=False):
     refine: bool
+    save_profile: Path
+    force: bool
     log: Path

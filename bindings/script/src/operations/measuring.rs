@@ -49,6 +49,7 @@ impl Station {
         let equipment = Equipment {
             instrument,
             output,
+            simulated: options.choice("simulate")?,
             port: options.text("port")?.unwrap_or_default(),
             program: options.path("program")?,
             display_type: options.text("display_type")?,
@@ -140,10 +141,19 @@ pub fn verify(profile: &OpenProfile, mut options: Options) -> Result<Reply> {
         })?,
         warm_up: warm_up.unwrap_or_default(),
     };
+    let mut new_profile = options.destination("save_profile")?;
     options.finish()?;
+    if let Some(output) = &mut new_profile {
+        // The script may change its folder while the run goes on.
+        output.path = std::path::absolute(&output.path)?;
+        engine::check_learning(isolation.canvas(), output)?;
+    }
     let task = engine::verify(&isolation.isolated()?, request, equipment);
     let finish = move |verified| {
         let isolated = isolation.isolated()?.with_verified(verified);
+        if let Some(output) = &new_profile {
+            engine::learn(isolation.canvas(), &isolated.verified, output)?;
+        }
         Ok(Reply {
             outcome: Outcome::Fields(isolation.fields_of(&isolated, Detail::All)?),
             warnings: isolated.warnings(),

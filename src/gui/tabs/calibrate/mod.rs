@@ -211,7 +211,9 @@ impl Calibrate {
     }
 
     fn fresh_output(workspace: &Workspace) -> PathBuf {
-        let unnamed = if workspace.station.equipment.instrument.is_real() { "display" } else { "simulated CRT" };
+        let equipment = &workspace.station.equipment;
+        let simulated = equipment.simulated.unwrap_or_default().monitor();
+        let unnamed = if equipment.instrument.is_real() { "display" } else { &simulated };
         fresh_path(
             &workspace.folder,
             if workspace.setup.display.is_empty() { unnamed } else { &workspace.setup.display },
@@ -247,12 +249,12 @@ impl Calibrate {
                     .on_hover_text("Otherwise a typical CRT's are borrowed. Either way H is labelled as an estimate.");
                 }
                 ui.weak(format!("{forecast}. You aim the meter first."));
-                "Start calibration"
+                "Start calibration".into()
             } else {
                 ui.weak(format!("{forecast}. To measure a real display, choose its meter."));
-                "Calibrate the simulated CRT"
+                format!("Calibrate the simulated {}", workspace.station.equipment.simulated.unwrap_or_default().title())
             };
-            if widgets::primary(ui, label).clicked() {
+            if widgets::primary(ui, &label).clicked() {
                 self.start(ui.ctx(), workspace, &output, false);
             }
         });

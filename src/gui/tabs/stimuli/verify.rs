@@ -10,8 +10,10 @@ use eframe::egui::{self, Ui};
 use crate::colour::Observer;
 use crate::engine::{self, Canvas, IsolateRequest, Isolated, Optics, VerifyRequest, Wanted};
 use crate::exchange::stimulus_list::StimulusList;
+use crate::files::Destination;
 use crate::gui::measuring::Measuring;
 use crate::gui::wording::Explained;
+use crate::gui::workspace::Prompt;
 use crate::gui::{Workspace, widgets};
 use crate::profile::Profile;
 use crate::session::Verify;
@@ -94,7 +96,10 @@ impl Verifier {
         }
         let shown = Isolated::of_verified(canvas, results);
         widgets::own_warnings(ui, &shown.answer(None));
-        save_button(ui, workspace, &shown);
+        ui.horizontal_wrapped(|ui| {
+            save_button(ui, workspace, &shown);
+            learn_button(ui, workspace, profile, canvas, results);
+        });
         if shown.is_list {
             return widgets::table(ui, &view::stimulus::list(palette, &shown.stimuli, results));
         }
@@ -186,6 +191,23 @@ impl Verifier {
         };
         Measuring::start(ctx, &workspace.station, task)
     }
+}
+
+/// Saves a new profile that is fitted to the verification's readings too, and opens it.
+fn learn_button(ui: &mut Ui, workspace: &mut Workspace, profile: &Arc<Profile>, canvas: &Canvas, results: &[Verified]) {
+    let help = "Fits the profile again with these readings too, so that every later stimulus gains from them";
+    if !ui.button("Add the readings to a new profile…").on_hover_text(help).clicked() {
+        return;
+    }
+    let name = format!("{}-refined.ron", workspace.profile_path.file_stem().unwrap_or_default().display());
+    let (profile, results) = (Arc::clone(profile), results.to_vec());
+    let (observer, setting) = (canvas.palette.observer().clone(), canvas.setting);
+    let save = move |output: &Destination, workspace: &mut Workspace| {
+        let learned = engine::learn(&Canvas::new(&profile, &observer, &setting)?, &results, output)?;
+        workspace.adopt(learned, &output.path);
+        Ok(())
+    };
+    workspace.prompt = Some(Prompt::save("Save the new profile", &workspace.folder.join(name), save));
 }
 
 pub fn save_button(ui: &mut Ui, workspace: &mut Workspace, isolated: &Isolated) {
