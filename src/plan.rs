@@ -137,8 +137,17 @@ impl Plan {
     fn of_mixtures(setup: &Setup) -> Self {
         const REFERENCES: usize = 5;
         const HELD_OUT: usize = 4;
+        const DARKEST_FOCUS: f64 = 80.0;
+        const BRIGHTEST_FOCUS: f64 = 244.0;
         let step = |purpose, levels| Step { purpose, patch: setup.patch(levels) };
-        let focus = setup.focus();
+        // A background that is nearly black says nothing of where the stimuli are. In any other, each gun needs some
+        // light for a reference, and some room.
+        let is_dark = setup.background.0.iter().all(|&level| level < DARKEST_FOCUS / 2.0);
+        let focus = if is_dark {
+            setup.focus()
+        } else {
+            Levels(setup.background.0.map(|level| level.clamp(DARKEST_FOCUS, BRIGHTEST_FOCUS)))
+        };
         let mut mixtures = mixtures_around(focus);
         let distance = |levels: &Levels| (0..3).map(|gun| (levels.0[gun] - focus.0[gun]).powi(2)).sum::<f64>();
         mixtures.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
@@ -148,7 +157,7 @@ impl Plan {
         for gun in Gun::ALL {
             body.push(step(Purpose::Ramp, Levels::only(gun, DIM)));
         }
-        body.extend(surrounds_and_patterns(setup, FOR_PHOTOMETER.surrounds));
+        body.extend(surrounds_and_patterns(setup, focus, FOR_PHOTOMETER.surrounds));
         let first = vec![step(Purpose::Ramp, Levels::BLACK), step(Purpose::Mixture, Levels::WHITE)];
         let mut steps = [first, interleave(body, step(Purpose::Reference, focus), REFERENCES)].concat();
         // No mixture can be split without these, so they follow the first reference.
@@ -186,7 +195,7 @@ impl Plan {
             let at_full = below_full.map(|&level| Levels::WHITE.with(gun, level));
             body.extend(at_half.chain(at_full).map(|levels| step(Purpose::Mixture, levels)));
         }
-        body.extend(surrounds_and_patterns(setup, recipe.surrounds));
+        body.extend(surrounds_and_patterns(setup, focus, recipe.surrounds));
         body.extend((1..=recipe.held_out).map(|count| step(Purpose::HeldOut, near(focus, count))));
         let mut steps =
             [vec![black, white], interleave(body, step(Purpose::Reference, focus), recipe.references)].concat();
@@ -270,8 +279,8 @@ impl Plan {
 }
 
 /// The patches that test whether a pixel's light depends on others.
-fn surrounds_and_patterns(setup: &Setup, surrounds: &[Levels]) -> Vec<Step> {
-    let (grey, white) = (setup.patch(setup.focus()), setup.patch(Levels::WHITE));
+fn surrounds_and_patterns(setup: &Setup, focus: Levels, surrounds: &[Levels]) -> Vec<Step> {
+    let (grey, white) = (setup.patch(focus), setup.patch(Levels::WHITE));
     let surrounds =
         surrounds.iter().map(|&surround| Step { purpose: Purpose::Surround, patch: Patch { surround, ..grey } });
     let fills = [Fill::Rows, Fill::Columns, Fill::Checkerboard, Fill::Dots];

@@ -5,6 +5,7 @@
 
 use nalgebra::{Matrix4, Vector3, Vector4};
 
+use super::mixing::rounded_rise;
 use super::ramps::Ramps;
 use super::signal::{Point, mean_signal};
 use super::{Levels, Purpose};
@@ -84,9 +85,16 @@ struct Sample {
 #[derive(Clone, Copy)]
 struct Shape {
     weights: [f64; 3],
-    knee: f64,
+    knee: Knee,
     coefficients: Vector4<f64>,
     squared_error: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Knee {
+    load: f64,
+    /// Half the width of the stretch over which it bends.
+    softness: f64,
 }
 
 impl FrameLoad {
@@ -149,32 +157,36 @@ impl FrameLoad {
 }
 
 impl Shape {
-    /// With its knee at white, the gain is a straight line.
-    const STRAIGHT: f64 = 1.0;
+    /// With a knee beyond white, the gain is a straight line.
+    const STRAIGHT: Knee = Knee { load: 2.0, softness: 0.1 };
 
     /// The best on a grid of weights and knees. A knee must explain more than the meter's `noise` could.
     fn best(samples: &[Sample], noise: f64) -> Option<Self> {
-        const STEPS: u32 = 30;
+        const STEPS: u32 = 20;
+        const SOFTNESSES: [f64; 3] = [0.02, 0.12, 0.25];
         /// In squared SDs, for three more numbers and the search among knees.
         const COST_OF_KNEE: f64 = 20.0;
         let share = |steps: u32| f64::from(steps) / f64::from(STEPS);
         let weights = (0..=STEPS)
             .flat_map(|red| (0..=STEPS - red).map(move |green| [red, green, STEPS - red - green].map(share)));
+        let knees = (2..STEPS).flat_map(|step| SOFTNESSES.map(|softness| Knee { load: share(step), softness }));
+        let knees = Vec::from_iter(knees.chain([Self::STRAIGHT]));
+        let weights = weights.chain([[1.0 / 3.0; 3]]);
         let shapes =
-            weights.flat_map(|weights| (2..=STEPS).filter_map(move |knee| Self::new(samples, weights, share(knee))));
+            weights.flat_map(|weights| knees.iter().filter_map(move |&knee| Self::new(samples, weights, knee)));
         let cost = |shape: &Self| {
             shape.squared_error + if shape.knee == Self::STRAIGHT { 0.0 } else { COST_OF_KNEE * noise * noise }
         };
         shapes.min_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 
-    fn terms(load: f64, knee: f64) -> Vector4<f64> {
-        let above = (load - knee).max(0.0);
+    fn terms(load: f64, Knee { load: corner, softness }: Knee) -> Vector4<f64> {
+        let above = rounded_rise(load - corner, softness);
         Vector4::new(1.0, load, above, above * above)
     }
 
     /// By least squares.
-    fn new(samples: &[Sample], weights: [f64; 3], knee: f64) -> Option<Self> {
+    fn new(samples: &[Sample], weights: [f64; 3], knee: Knee) -> Option<Self> {
         /// It settles the terms of a knee that has too few readings above it.
         const RIDGE: f64 = 1e-6;
         let terms = |sample: &Sample| Self::terms(Vector3::from(weights).dot(&Vector3::from(sample.surround)), knee);

@@ -105,6 +105,13 @@ impl Model {
         }
     }
 
+    /// The same with the real white, which need not be the sum of the guns.
+    pub fn true_luminances(&self) -> Luminances {
+        let summed = self.luminances();
+        let white = self.mixing.as_ref().and_then(|_| self.luminance(Levels::WHITE));
+        Luminances { white: white.unwrap_or(summed.white), ..summed }
+    }
+
     /// In cd/m². Where only greys were measured, only greys are known.
     pub fn luminance(&self, levels: Levels) -> Option<f64> {
         self.luminances().at(levels, self.amounts(self.intensities(levels)))

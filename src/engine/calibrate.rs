@@ -91,8 +91,7 @@ pub fn calibrate(request: &CalibrateRequest, output: Destination, mut equipment:
         (None, Some(run)) => run.to_borrow,
         (None, None) => Phosphors::default(),
     };
-    // A run that has begun keeps the plan in its journal.
-    let plan = if request.resume { plan } else { equipment.suit(plan) };
+    let plan = equipment.suit(plan);
     let forecast = equipment.forecast(&plan, request.warm_up);
     let job = Job { setup: setup.clone(), plan, to_borrow, warm_up: request.warm_up, output, resume: request.resume }
         .prepare()?;

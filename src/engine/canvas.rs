@@ -8,7 +8,7 @@ use super::answer::Answer;
 use super::limits;
 use crate::colour::{Contrast, Observer};
 use crate::display::checks::{Assumption, Verdict};
-use crate::display::{Depth, FrameLoad, Layout, Packing};
+use crate::display::{Depth, FrameGain, FrameLoad, Layout, Levels, Packing};
 use crate::exchange::Provenance;
 use crate::profile::Profile;
 use crate::stimulus::{Converter, Delivery, Palette, Renderer, Space, StimulusError, White, find_best_background};
@@ -98,11 +98,20 @@ impl Setting {
             Background::Codes(codes) => Some(codes),
             Background::Colour(Colour { space, values }) => {
                 require_units_of(profile, space)?;
-                Some(space.background(values, model, observer, depth, self.white)?)
+                let half_light = Palette::new(model, observer, depth, None)?;
+                // A background fills the screen.
+                let half_light =
+                    layout_of(profile).into_iter().fold(half_light, |palette, own| palette.with_area(1.0, own));
+                Some(space.background_from(half_light, values, self.white)?)
             }
             Background::MostContrast { luminance, direction } => {
                 profile.require_units("a background of a given luminance")?;
-                Some(find_best_background(model, observer, depth, Contrast(direction), luminance)?)
+                let best =
+                    |gain: f64| find_best_background(model, observer, depth, Contrast(direction), luminance / gain);
+                // Where the light depends on the whole frame, each round takes the gain of the last one's background.
+                let rounds = if layout_of(profile).is_some() { 8 } else { 0 };
+                let gain_of = |codes| gain_of_field(profile, model.intensities(Levels::from_codes(codes, depth)));
+                Some((0..rounds).try_fold(best(1.0)?, |codes, _| best(gain_of(codes)))?)
             }
         };
         methods::Background::new(profile, codes, depth)
@@ -116,7 +125,7 @@ impl<'a> Canvas<'a> {
         let palette = Palette::new(&profile.model, observer, background.depth, Some(background.codes))?;
         let palette = match setting.area {
             Some(area) => with_area(palette, area, profile)?,
-            None => palette,
+            None => on_its_background(palette, profile),
         };
         Ok(Self {
             profile,
@@ -175,17 +184,41 @@ impl<'a> Canvas<'a> {
     }
 }
 
+/// How the profile's patches were shown, if it knows how its light depends on the whole frame.
+fn layout_of(profile: &Profile) -> Option<Layout> {
+    let area = profile.model.frame_load.as_ref().and(profile.conditions.patch_area())?;
+    let surround = profile.model.intensities(profile.conditions.setup.background);
+    (area <= FrameLoad::LARGEST_PATCH).then_some(Layout { area, surround })
+}
+
+/// The gain of a whole screen at some intensities, over that of the profile's patch.
+fn gain_of_field(profile: &Profile, intensities: [f64; 3]) -> f64 {
+    let Some((load, calibration)) = profile.model.frame_load.clone().zip(layout_of(profile)) else { return 1.0 };
+    FrameGain::new(load, Layout { area: 1.0, surround: intensities }, calibration).at(intensities)
+}
+
+/// Another background than the calibration's loads the display otherwise, even for a stimulus of the patch's size.
+fn on_its_background<'a>(palette: Palette<'a>, profile: &Profile) -> Palette<'a> {
+    /// As a share of the light.
+    const NEGLIGIBLE: f64 = 0.003;
+    match layout_of(profile) {
+        Some(own) if (gain_of_field(profile, palette.background_intensities()) - 1.0).abs() > NEGLIGIBLE => {
+            palette.with_area(own.area, own)
+        }
+        _ => palette,
+    }
+}
+
 /// Fails if the area may matter, and the profile cannot say how.
 fn with_area<'a>(palette: Palette<'a>, area: f64, profile: &Profile) -> Result<Palette<'a>, StimulusError> {
     if !(0.0..=1.0).contains(&area) {
         return Err(StimulusError::Area(area));
     }
+    if let Some(own) = layout_of(profile) {
+        return Ok(palette.with_area(area, own));
+    }
     let verdict = profile.check(Assumption::SpatialIndependence).map(|check| check.verdict);
     let cause = match (&profile.model.frame_load, profile.conditions.patch_area()) {
-        (Some(_), Some(own)) if own <= FrameLoad::LARGEST_PATCH => {
-            let surround = profile.model.intensities(profile.conditions.setup.background);
-            return Ok(palette.with_area(area, Layout { area: own, surround }));
-        }
         _ if verdict == Some(Verdict::Pass) => return Ok(palette),
         (Some(_), Some(_)) => "the patch left too little surround to show how the light depends on the whole frame",
         (Some(_), None) => "the screen's resolution is unknown",

@@ -248,14 +248,14 @@ impl Equipment {
 
     /// A plan as this equipment should run it. No one wants to type readings for ten minutes of warm-up.
     pub fn suit(&self, plan: Plan) -> Plan {
-        let is_photometer = matches!(self.instrument, Instrument::Serial(driver) if driver.gives == Gives::Luminance);
-        let plan = if is_photometer { plan.for_photometer() } else { plan };
         Plan { warms_up: plan.warms_up && self.instrument != Instrument::Manual, ..plan }
     }
 
     /// What a plan will take, in words.
     pub fn forecast(&self, plan: &Plan, warm_up: Option<Duration>) -> String {
-        let count = plan.steps.len();
+        let is_photometer = matches!(self.instrument, Instrument::Serial(driver) if driver.gives == Gives::Luminance);
+        // The run itself changes the plan, and says so.
+        let count = if is_photometer { plan.clone().for_photometer().steps.len() } else { plan.steps.len() };
         let more = match plan.goes_on_to {
             most if most > count => format!("; up to {most} if the display is not additive"),
             _ => String::new(),

@@ -42,7 +42,7 @@ pub fn verify(isolated: &Isolated, request: VerifyRequest, mut equipment: Equipm
 
 /// Fails now if [`learn`] would fail after the measuring.
 pub fn check_learning(canvas: &Canvas, output: &Destination) -> Result<()> {
-    if canvas.palette.frame().is_some() {
+    if canvas.palette.other_area().is_some() {
         return Err("readings of a stimulus with an area cannot be added to a profile: verify it without one".into());
     }
     canvas.profile.can_learn()?;

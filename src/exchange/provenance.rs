@@ -73,11 +73,12 @@ impl Provenance {
     /// That of codes from a palette.
     pub fn of_codes(profile: &Profile, palette: &Palette, delivery: Delivery) -> Self {
         let [red, green, blue] = palette.background();
-        Self::of(profile)
+        let provenance = Self::of(profile)
             .with("observer", palette.observer())
             .with("background", format!("{red},{green},{blue}"))
             .with("bits", palette.depth().bits())
-            .with("delivery", delivery)
+            .with("delivery", delivery);
+        palette.other_area().into_iter().fold(provenance, |provenance, area| provenance.with("area", area))
     }
 
     /// That of an image's codes, with the most that a slow amplifier does to its dither.

@@ -27,7 +27,7 @@ impl Summary {
         Self {
             path: path.into(),
             date: profile.conditions.date,
-            luminance: model.luminances(),
+            luminance: model.true_luminances(),
             xy: [0, 1, 2].map(|gun| Xyz::of(&model.spectra().ok()?.guns[gun]).xy()),
             gamma: model.guns.each_ref().map(|gun| gun.power_law.gamma),
         }

@@ -88,7 +88,7 @@ impl Palette<'_> {
                 Distortion::None if check.assumption == Assumption::Repeatability => continue,
                 // So is what is left of a corrected fault.
                 _ if check.left.is_some()
-                    && (check.assumption != Assumption::SpatialIndependence || self.frame().is_some()) =>
+                    && (check.assumption != Assumption::SpatialIndependence || self.other_area().is_some()) =>
                 {
                     continue;
                 }

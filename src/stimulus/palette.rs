@@ -101,9 +101,16 @@ impl<'a> Palette<'a> {
         self.frame.as_ref().map(FrameGain::layouts)
     }
 
+    /// The stimulus's share of the screen, if that makes a difference and is not the profile's own patch's.
+    pub fn other_area(&self) -> Option<f64> {
+        self.area().filter(|(area, calibration)| *area != calibration.area).map(|(area, _)| area)
+    }
+
     /// The surround that gives the profile's own patch, at some levels, the load of a stimulus of this area.
     pub fn surround_for(&self, levels: Levels) -> Levels {
-        let Some((area, calibration)) = self.area() else { return Levels::from_codes(self.background, self.depth) };
+        let Some((area, calibration)) = self.area().filter(|_| self.other_area().is_some()) else {
+            return Levels::from_codes(self.background, self.depth);
+        };
         let share = (area - calibration.area) / (1.0 - calibration.area);
         let patch = self.model.intensities(levels);
         let surround = from_fn(|gun| self.intensities[gun] + share * (patch[gun] - self.intensities[gun]));

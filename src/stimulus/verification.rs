@@ -5,6 +5,8 @@
 
 use std::array::from_fn;
 
+use nalgebra::Vector3;
+
 use super::delivered::difference;
 use super::quantisation::Goal;
 use super::round::{Estimate, LUMINANCE, Responses, Round, cones, pooled_noise, weighted_mean};
@@ -168,19 +170,29 @@ impl<'a> Verification<'a> {
     }
 
     /// Fails if the light hardly changed, where the model says that it should have. Any clear change shows that the meter
-    /// sees the patch, however far it is from the model's. A photometer cannot tell a change of colour from none.
+    /// sees the patch, however far it is from the model's.
     fn check_sight(&self) -> Result<(), VerifyError> {
         let stimulus = &self.round().stimulus;
         let contrast = self.round().contrast();
-        let (modelled, seen) = match cones(contrast) {
-            Some(cones) => (stimulus.achieved.pooled(), Contrast(cones).pooled()),
+        // The model's contrast, the part of the light's that is in its direction, and the whole of that.
+        let (modelled, seen, changed) = match cones(contrast) {
+            Some(cones) => {
+                let pooled = stimulus.achieved.pooled();
+                (
+                    pooled,
+                    Vector3::from(cones).dot(&Vector3::from(stimulus.achieved.0)) / pooled,
+                    Contrast(cones).pooled(),
+                )
+            }
+            // A photometer gives no cone contrasts, so its luminance is judged.
             None => {
                 let background = self.palette.luminance(self.palette.background());
-                ((self.palette.luminance(stimulus.codes) / background - 1.0).abs(), contrast[LUMINANCE].abs())
+                let step = self.palette.luminance(stimulus.codes) / background - 1.0;
+                (step.abs(), contrast[LUMINANCE] * step.signum(), contrast[LUMINANCE].abs())
             }
         };
         let noise = self.round().sd(pooled_noise(&self.rounds)).into_iter().fold(0.0, f64::max);
-        let is_clear = seen > LEAST_CHANGE.max(CLEAR_SDS * noise);
+        let is_clear = changed > LEAST_CHANGE.max(CLEAR_SDS * noise);
         if modelled > PLAIN_TO_SEE && seen < LEAST_SHARE_SEEN * modelled && !is_clear {
             return Err(VerifyError::Unseen(modelled, seen));
         }

@@ -41,6 +41,7 @@ pub fn record(profile: &Profile, palette: &Palette, meter: &Identity, verified: 
     add("readings", readings);
     add("notes", &[profile.labels(), notes.clone()].concat().join("; "));
     add("checksum", &profile.checksum());
+    palette.other_area().iter().for_each(|area| add("area", area));
     let (header, row) = cells.into_iter().unzip();
     Table { title: String::new(), header, rows: vec![row] }
 }

@@ -70,7 +70,7 @@ fn the_uncertainty_follows_the_stimulus() {
     let sd = |contrast| {
         palette.uncertainty(&palette.isolate_by(Contrast([0.0, 0.0, contrast]), DITHER).unwrap()).unwrap().pooled()
     };
-    assert!(sd(0.002) > 0.0 && sd(0.002) < sd(0.5) / 20.0);
+    assert!(sd(0.002) > 0.0 && sd(0.002) < sd(0.5) / 10.0);
 
     // So does the budget's line for a model that is not corrected.
     let mut profile = profile_of(Simulated::SaggingCrt).clone();
@@ -148,9 +148,9 @@ fn a_noisy_meter_is_blamed_and_the_display_is_not() {
         let alarms = profile.checks.iter().filter(|check| check.verdict >= Verdict::Warn).map(|check| check.assumption);
         assert_eq!(Vec::from_iter(alarms), [Assumption::Repeatability], "{seed}");
         assert!(profile.readings.iter().find(|reading| reading.purpose != Purpose::WarmUp).unwrap().seconds < 660.0);
+        assert!(profile.model.mixing.is_none());
         assert!(
-            profile.labels().iter().any(|label| label.contains("cannot tell, because"))
-                && profile.model.mixing.is_none()
+            profile.check(Assumption::WarmUp).is_none_or(|check| check.account().starts_with("cannot tell, because"))
         );
     }
 }

@@ -94,11 +94,17 @@ fn of_mixtures(joint: &Joint, readings: &[Reading], to_borrow: &Phosphors) -> Re
         mixing: (!mixing.effects.is_empty()).then_some(mixing),
         frame_load: FrameLoad::fit(&ramps),
     };
+    let mut warnings = warnings(&ramps, &ramps);
+    if joint.is_local() && model.mixing.is_some() {
+        let caution =
+            "the correction rests on a few verified colours, and holds only near them: the standard plan corrects all";
+        warnings.push(caution.into());
+    }
     Ok(Calibration {
         checks: checks::run_on_joint(readings, joint, &model, &model.cone_matrix(&Observer::default())?),
         model,
         drift: joint.gains(),
-        warnings: warnings(&ramps, &ramps),
+        warnings,
         outliers: ramps.outliers,
     })
 }

@@ -87,6 +87,13 @@ impl Check {
     pub fn account(&self) -> String {
         match (self.verdict, self.left) {
             (Verdict::Unsure, _) => format!("cannot tell, because the readings are too noisy: {}", self.finding),
+            (Verdict::Warn | Verdict::Fail, Some(left)) if self.assumption == Assumption::SpatialIndependence => {
+                format!(
+                    "{}; a stimulus is taken to be as large as the patch. Given its area, it is corrected to within about {:.2} points",
+                    self.finding,
+                    100.0 * left
+                )
+            }
             (Verdict::Warn | Verdict::Fail, Some(left)) => {
                 format!("{}; this is corrected, to within about {:.2} points", self.finding, 100.0 * left)
             }

@@ -56,7 +56,9 @@ pub(super) fn run_on_joint(readings: &[Reading], joint: &Joint, model: &Model, m
     let focus =
         reference.map_or(Levels::from_codes(model.half_light(Depth::EIGHT), Depth::EIGHT), |it| it.patch.levels);
     checks.extend(with_costs([Some(codes::check(joint, &described, focus))], matrix));
-    checks.iter_mut().for_each(|check| cost::correct(check, model, matrix));
+    if !joint.is_local() {
+        checks.iter_mut().for_each(|check| cost::correct(check, model, matrix));
+    }
     checks
 }
 

@@ -26,6 +26,8 @@ pub enum Cause {
     Colour(Gun, f64),
     /// Black's colour, apart from its luminance.
     RoomColour,
+    /// The light of grey, where no gun alone has changed.
+    Mixing(f64),
 }
 
 impl Cause {
@@ -41,6 +43,7 @@ impl Cause {
             Self::Brightness(_) => "brightness",
             Self::RoomLight(_) | Self::RoomColour => "room_light",
             Self::Colour(..) => "gun_colour",
+            Self::Mixing(_) => "mixing",
         }
     }
 
@@ -90,6 +93,11 @@ impl fmt::Display for Cause {
                 "the {gun} gun's colour has changed by {:.1}%, apart from its luminance: the display's colour mode \
                  has changed, or it has aged. Set it back, or calibrate again.",
                 change * 100.0
+            ),
+            Self::Mixing(change) => format!(
+                "grey is {}, though no gun alone has changed: the picture mode or a white boost is not as it was. \
+                 Set it back, or calibrate again.",
+                by(change)
             ),
             Self::RoomColour => {
                 "black has changed colour: the room light is not as it was. Set it back, and check again.".into()

@@ -1,7 +1,9 @@
 //! From the pattern of the probes' misses to their likely cause.
 
 use super::Cause;
-use super::probe::{Channel, LIMITS, Probe, channels, colour_change, colour_verdict, gain, mean, worst_verdict};
+use super::probe::{
+    Channel, LIMITS, Probe, channels, colour_change, colour_verdict, gain, mean, mixture, worst_verdict,
+};
 use crate::display::checks::Verdict;
 use crate::display::{Light, check_sight};
 
@@ -50,6 +52,11 @@ pub(super) fn causes(probes: &[Probe]) -> Vec<Cause> {
     causes.extend(causes_in_guns(probes));
     if Verdict::of(black.miss, LIMITS) != Verdict::Pass {
         causes.push(Cause::RoomLight(black.miss * black.scale));
+    }
+    if let Some(grey) =
+        mixture(probes).filter(|grey| causes.is_empty() && Verdict::of(grey.miss, LIMITS) != Verdict::Pass)
+    {
+        causes.push(Cause::Mixing(grey.miss));
     }
     causes
 }

@@ -23,6 +23,8 @@ const LEAST_SHARE: f64 = 0.25;
 /// Black's change is judged against the background's luminance, kept between these shares of white.
 const DIMMEST_BACKGROUND: f64 = 0.1;
 const BRIGHTEST_BACKGROUND: f64 = 0.5;
+/// Each gun's intensity in the grey that tests a mixing. It is bright enough for a white segment to be in use.
+const MIXED_SHARE: f64 = 0.7;
 /// A level of the calibration serves for a probe if the logarithm of its light is this near to the wanted one.
 const NEAR_ENOUGH: f64 = 0.3;
 
@@ -31,7 +33,7 @@ const NEAR_ENOUGH: f64 = 0.3;
 pub struct Judgement {
     pub verdict: Verdict,
     pub causes: Vec<Cause>,
-    /// Black, then each gun from bright to dim.
+    /// Black, then each gun from bright to dim, and last a grey if the model has a mixing.
     pub probes: Vec<Probe>,
     /// Indices of the readings that a retake contradicted.
     pub strays: Vec<usize>,
@@ -101,6 +103,12 @@ impl DailyCheck {
                 let colour = || ExpectedColour::of_gun(model, calibration, levels, LEAST_SHARE);
                 colours.push(if share > LEAST_SHARE { colour() } else { None });
             }
+        }
+        // A change of the mixing shows in no gun alone.
+        if model.mixing.is_some() {
+            let grey = Levels::from_codes(model.nearest_codes([MIXED_SHARE; 3], depth), depth);
+            probes.push(probe(grey, model.luminance(grey).unwrap_or(adapting)));
+            colours.push(None);
         }
         Self { probes, colours }
     }

@@ -54,7 +54,12 @@ pub(super) fn compare(probes: &mut [Probe]) {
 
 pub(super) fn channels(probes: &[Probe]) -> impl Iterator<Item = Channel<'_>> {
     let after_black = probes.get(1..).unwrap_or_default();
-    after_black.chunks(SHARES.len()).map(|probes| Channel { gun: probes[0].levels.lone_gun(), probes })
+    after_black.chunks_exact(SHARES.len()).map(|probes| Channel { gun: probes[0].levels.lone_gun(), probes })
+}
+
+/// The grey that follows the channels' probes, if there is one.
+pub(super) fn mixture(probes: &[Probe]) -> Option<&Probe> {
+    probes.get(1..)?.chunks_exact(SHARES.len()).remainder().first()
 }
 
 pub(super) fn worst_verdict(probes: &[Probe]) -> Verdict {

@@ -78,9 +78,9 @@ impl Settled {
         strides
     }
 
-    /// Whether some step is surely over half a code off, in a way that no stairs explain.
+    /// Whether some step is surely over a fifth of a code off, in a way that no stairs explain.
     pub fn is_irregular(&self) -> bool {
-        self.strides().iter().any(|stride| stride.proven().abs() > 0.5)
+        self.strides().iter().any(|stride| stride.proven().abs() > 0.2 && stride.excess.abs() > 4.0 * stride.sd)
     }
 
     /// A gun's curve at every code: through the stairs, and with each code's offset in the `detail`.

@@ -7,7 +7,7 @@ use nalgebra::Matrix3;
 use super::curves::{self, Share};
 use super::regression::Sizes;
 use super::stairs::Stairs;
-use super::state::{Site, State, Step, first_sizes};
+use super::state::{Comparison, Site, State, Step, first_sizes};
 use super::unknowns::Role;
 use crate::display::gamma::GammaFit;
 use crate::display::mixing::{Effect, Mixing};
@@ -172,12 +172,23 @@ impl Data<'_> {
                 (state, sizes, score) = (simpler, simpler_sizes, simpler_score);
             }
         }
+        // Most displays compare their channels in one of two plain ways, which then place the white's corner exactly.
+        let plain_ways =
+            [Comparison::OfIntensities, Comparison::OfDrives].map(|comparison| state.comparing(comparison));
+        let mut to_beat = score - TO_KEEP;
+        for simpler in plain_ways.into_iter().filter(|simpler| simpler.mixing.effects.contains(&Effect::White)) {
+            let simpler_score = score_with(&simpler, &mut sizes.clone())?;
+            if simpler_score > to_beat {
+                (state, to_beat) = (simpler, simpler_score);
+            }
+        }
         self.advance(state, sizes, TUNINGS)
     }
 
     /// The basis and the mixing that best suit the curves as they are.
     pub fn finish(self, settled: &Settled) -> Result<State, FitError> {
-        let mut state = State { trends: settled.state.curves.clone(), ..settled.state.clone() };
+        let mut state =
+            State { trends: settled.state.curves.clone(), ..settled.state.comparing(settled.state.comparison) };
         let mut unknowns = state.unknowns(self.sites);
         unknowns.retain(|unknown| !matches!(unknown.role, Role::Curve(_)));
         let problem = state.problem(&unknowns, self.points, self.sites);

@@ -10,7 +10,7 @@ use super::unknowns::Role;
 use crate::display::drift::Drift;
 use crate::display::mixing::Mixing;
 use crate::display::ramps::{Ramps, Steadied};
-use crate::display::signal::{Point, Signal, by_patch};
+use crate::display::signal::{Point, Signal};
 use crate::display::{FitError, Gains, Gun, GunErrors, Levels, Purpose, Reading};
 
 /// Fewer different mixtures cannot tell one way of mixing from another.
@@ -36,14 +36,34 @@ pub struct Row {
     pub left_out_sd: f64,
 }
 
+/// How many clearly different coloured mixtures there are, up to [`FEWEST_MIXTURES`]. The rounds of one refinement hardly differ.
+fn count_colours(points: &[Point]) -> usize {
+    /// In levels.
+    const ALIKE: f64 = 8.0;
+    let coloured =
+        points.iter().filter(|point| point.is_mixture() && point.levels() != Levels::grey(point.levels().0[0]));
+    let mut different: Vec<Levels> = Vec::new();
+    for levels in coloured.map(Point::levels) {
+        let is_alike = |other: &Levels| (0..3).all(|gun| (levels.0[gun] - other.0[gun]).abs() < ALIKE);
+        if different.len() < FEWEST_MIXTURES && !different.iter().any(is_alike) {
+            different.push(levels);
+        }
+    }
+    different.len()
+}
+
 impl Joint {
+    /// Whether it has so few colours, as from one verification, that its mixing holds only near them.
+    pub fn is_local(&self) -> bool {
+        count_colours(&self.points) < FEWEST_MIXTURES
+    }
+
     /// Whether the readings have the mixtures for it.
     pub fn suits(readings: &[Reading]) -> bool {
         let points = Point::all(readings);
-        let is_coloured = |point: &&Point| point.is_mixture() && point.levels() != Levels::grey(point.levels().0[0]);
         let is_verified = points.iter().any(|point| point.purpose == Purpose::Verification);
         let has_top = |gun| points.iter().any(|point| point.is_ramp_of(gun) && point.level(gun) == Levels::MAX);
-        let has_mixtures = is_verified || by_patch(points.iter().filter(is_coloured)).len() >= FEWEST_MIXTURES;
+        let has_mixtures = is_verified || count_colours(&points) >= FEWEST_MIXTURES;
         has_mixtures && Gun::ALL.into_iter().all(has_top)
     }
 

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use faer::Mat;
-use nalgebra::{Matrix3, Vector3};
+use nalgebra::{Matrix2, Matrix3, Vector2, Vector3};
 use strum::VariantArray;
 
 use super::regression::{Problem, Size, Sizes, Solution};
@@ -50,7 +50,17 @@ pub struct State {
     pub curves: [Curve; 3],
     pub stairs: Option<Stairs>,
     pub mixing: Mixing,
+    pub comparison: Comparison,
     pub has_colour: bool,
+}
+
+/// How a display finds the least of its three channels, which its white light follows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Comparison {
+    /// By a [`Balance`] that is fitted.
+    Weighed,
+    OfIntensities,
+    OfDrives,
 }
 
 /// A state's linear problem, and its solution.
@@ -94,6 +104,8 @@ pub fn first_sizes(readings: usize, noise: Option<f64>) -> Sizes {
     let size = |component: &Noise| match (component, noise) {
         (Noise::Common, Some(noise)) => Size::new(noise, noise, 1.0),
         (Noise::Common, None) => Size::new(0.002, 0.001, 0.5),
+        // Repeats show what changes from reading to reading. A gun's further scatter then belongs to its codes.
+        (Noise::OfGuns, Some(noise)) => Size::new(noise / 8.0, noise / 8.0, 200.0),
         (Noise::OfChannels | Noise::OfGuns, _) => Size::new(0.0005, 0.0002, 0.5),
         (Noise::OfCodes, _) => Size::new(0.05, 0.01, 0.5),
         (Noise::OfFeet | Noise::Dark, _) => Size::new(3e-5, 1e-5, 0.5),
@@ -110,7 +122,15 @@ impl State {
     pub fn first(basis: Basis) -> Self {
         let curves = from_fn(|_| Curve::power(2.2));
         let mixing = Mixing { effects: Effect::ALL.into(), ..Mixing::default() };
-        Self { basis, trends: curves.clone(), curves, stairs: None, mixing, has_colour: basis.has_colour() }
+        Self {
+            basis,
+            trends: curves.clone(),
+            curves,
+            stairs: None,
+            mixing,
+            comparison: Comparison::Weighed,
+            has_colour: basis.has_colour(),
+        }
     }
 
     /// The error of a dimmer signal than this is taken as a share of this one: a tenth of white.
@@ -165,7 +185,7 @@ impl State {
         };
         let allows = |effect: Effect| self.mixing.effects.contains(&effect);
         let is_allowed = |unknown: &Unknown| match unknown.role {
-            Role::Balance(_) => has_white && allows(Effect::White),
+            Role::Balance(_) => has_white && allows(Effect::White) && self.comparison == Comparison::Weighed,
             _ => unknown.prior.parts.iter().all(|&(group, _)| Group::VARIANTS[group].effect().is_none_or(allows)),
         };
         unknowns::all(&scope).into_iter().filter(is_allowed).collect()
@@ -268,8 +288,32 @@ impl State {
             }
         }
         self.mixing.terms = unknowns::terms(&step.unknowns, mean, |role| role == Role::Mixing);
-        self.mixing.balance = Balance(from_fn(|number| step.value_of(Role::Balance(number))));
+        if self.comparison == Comparison::Weighed {
+            self.mixing.balance = Balance(from_fn(|number| step.value_of(Role::Balance(number))));
+        }
         self.change_guns(change)
+    }
+
+    /// With another way to find the least channel.
+    pub fn comparing(&self, comparison: Comparison) -> Self {
+        // Red and blue must be weighed so that each equals green at the same drive: least squares, over the upper codes.
+        let of_drives = |gun: Gun| {
+            let (mut normal, mut pull) = (Matrix2::zeros(), Vector2::zeros());
+            for drive in (128..=240).map(|code| f64::from(code) / Levels::MAX) {
+                let [own, green] = [gun, Gun::Green].map(|gun| self.curves[gun.index()].intensity(drive));
+                let terms = Vector2::new(own, own * (1.0 - own));
+                normal += terms * terms.transpose();
+                pull += terms * (green - own);
+            }
+            normal.try_inverse().unwrap_or_default() * pull
+        };
+        let mut state = Self { comparison, ..self.clone() };
+        state.mixing.balance = match (comparison, of_drives(Gun::Red), of_drives(Gun::Blue)) {
+            (Comparison::Weighed, ..) => self.mixing.balance,
+            (Comparison::OfIntensities, ..) => Balance::default(),
+            (Comparison::OfDrives, red, blue) => Balance([red.x, red.y, blue.x, blue.y]),
+        };
+        state
     }
 
     /// Makes the guns G·`change`, and restates the mixing in them.

@@ -10,6 +10,9 @@ use crate::display::Gun;
 /// The most half waves in a [`Feature::Ripple`].
 pub const MOST_WAVES: u8 = 16;
 
+/// Half the width of a rounded corner.
+const CORNER: f64 = 0.03;
+
 /// One function of the three intensities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feature {
@@ -107,7 +110,7 @@ impl Place {
             Feature::Product(first, second) => e(first) * e(second),
             Feature::Coupling(first, second) => e(first) * u(second),
             Feature::LoadAbove(gun, per_cent) => {
-                let above = |sum: f64| rounded_rise(sum / 3.0 - f64::from(per_cent) / 100.0);
+                let above = |sum: f64| rounded_rise(sum / 3.0 - f64::from(per_cent) / 100.0, CORNER);
                 e(gun) * (above(self.intensities.iter().sum()) - above(e(gun)))
             }
             Feature::Lesser(first, second, exponent) => power(e(first).min(e(second)), exponent),
@@ -115,7 +118,7 @@ impl Place {
                 self.factor(0, orders[0]) * self.factor(1, orders[1]) * self.factor(2, orders[2])
             }
             Feature::White(exponent) => power(self.least, exponent),
-            Feature::WhiteAbove(per_cent) => rounded_rise(self.least - f64::from(per_cent) / 100.0),
+            Feature::WhiteAbove(per_cent) => rounded_rise(self.least - f64::from(per_cent) / 100.0, CORNER),
             Feature::Balance(number) => {
                 let gun = if number < 2 { Gun::Red } else { Gun::Blue };
                 let change = if number.is_multiple_of(2) { e(gun) } else { e(gun) * (1.0 - e(gun)) };
@@ -135,9 +138,8 @@ impl Place {
 }
 
 /// max(x, 0), with a parabola across the corner.
-fn rounded_rise(x: f64) -> f64 {
-    const HALF_WIDTH: f64 = 0.03;
-    if x >= HALF_WIDTH { x } else { (x + HALF_WIDTH).max(0.0).powi(2) / (4.0 * HALF_WIDTH) }
+pub fn rounded_rise(x: f64, half_width: f64) -> f64 {
+    if x >= half_width { x } else { (x + half_width).max(0.0).powi(2) / (4.0 * half_width) }
 }
 
 impl Feature {

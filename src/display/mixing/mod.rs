@@ -11,7 +11,7 @@ use nalgebra::{Matrix3, Vector3};
 use serde::Serialize;
 
 pub use feature::{Balance, Feature};
-pub(crate) use feature::{MOST_WAVES, Place};
+pub(crate) use feature::{MOST_WAVES, Place, rounded_rise};
 pub use warp::Warp;
 
 use crate::colour::Spectrum;

@@ -13,6 +13,8 @@ pub struct Fields<'a> {
     pub background_luminance: f64,
     pub bits: Depth,
     pub delivery: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub area: Option<f64>,
     #[serde(flatten)]
     pub appraisal: Option<&'a Appraisal>,
     #[serde(flatten)]

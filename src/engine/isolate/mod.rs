@@ -128,6 +128,7 @@ impl<'a> Isolated<'a> {
             background_luminance: palette.luminance(palette.background()),
             bits: palette.depth(),
             delivery: setting.delivery_for_colours().to_string(),
+            area: palette.other_area(),
             appraisal,
             shape,
         };

@@ -91,7 +91,7 @@ impl Description {
             h_inverse: matrix.as_ref().map(ConeMatrix::inverse_rows),
             condition_number: matrix.as_ref().map(ConeMatrix::condition_number),
             ambient_lms: matrix.as_ref().map(ConeMatrix::ambient),
-            luminance: model.luminances(),
+            luminance: model.true_luminances(),
             xy: spectra.map(|spectra| spectra.guns.each_ref().map(|gun| Xyz::of(gun).xy())),
             gamma: model.guns.each_ref().map(GammaDescription::of),
             intensity: model.guns.each_ref().map(at_every_code),

@@ -18,8 +18,10 @@ impl Run<'_> {
         {
             return Ok(false);
         }
-        let mut plan = journal.plan.clone().for_photometer().rounded(journal.conditions.mode.depth);
-        plan.steps[..SHARED_STEPS].copy_from_slice(&journal.plan.steps[..SHARED_STEPS]);
+        let plan = journal.plan.clone().for_photometer().rounded(journal.conditions.mode.depth);
+        if plan.steps[..SHARED_STEPS] != journal.plan.steps[..SHARED_STEPS] {
+            return Err(RunError::Setup("this plan's curves rest on mixtures, which a photometer cannot split".into()));
+        }
         (self.tell)(Event::Replanned(Replanning::ForPhotometer { readings: plan.steps.len() }));
         self.log.replan(plan)?;
         Ok(true)

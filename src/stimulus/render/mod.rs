@@ -143,7 +143,7 @@ impl Renderer {
             return Err(Misfit::TooDeep { bits: self.depth.bits(), room });
         }
         self.quantise(contrasts, place, codes)?;
-        self.packer.as_ref().map_or(Ok(()), |packer| packer.settle(contrasts, place, codes))
+        self.packer.as_ref().map_or(Ok(()), |packer| packer.settle(contrasts, self.scale, place, codes))
     }
 
     fn quantise<C: Code>(&self, contrasts: &[[f32; 3]], place: Place, codes: &mut [[C; 3]]) -> Result<(), Misfit> {

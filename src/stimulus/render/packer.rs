@@ -1,8 +1,10 @@
 //! What a box that takes packed pixels really shows of an image.
 
+use nalgebra::Vector3;
+
 use super::keys::intensities_of_codes;
 use super::{Code, Misfit, Place};
-use crate::display::Packing;
+use crate::display::{Levels, Luminances, Packing};
 use crate::stimulus::Palette;
 
 /// A pixel is grey if its three cone contrasts differ by less than this share of the largest, or by rounding alone.
@@ -16,12 +18,22 @@ pub struct Packer {
     luminances: [Vec<f64>; 3],
     /// And per code, that of all three guns.
     greys: Vec<f64>,
+    /// Where the guns do not simply add up: the background's luminance. It and `greys` are then the whole light's.
+    background: Option<f64>,
 }
 
 impl Packer {
     pub fn new(palette: &Palette, packing: Packing) -> Self {
-        let mut packer = Self { packing, luminances: Default::default(), greys: Vec::new() };
-        if packing.is_grey() {
+        let mut packer = Self { packing, luminances: Default::default(), greys: Vec::new(), background: None };
+        if packing.is_grey() && !palette.warp().is_identity() {
+            let Luminances { guns, ambient, .. } = palette.spectra().luminances();
+            let luminance = |intensities| {
+                ambient + Vector3::from(guns.unwrap_or_default()).dot(&Vector3::from(palette.amounts(intensities)))
+            };
+            let grey = |code| palette.model().intensities(Levels::from_codes([code; 3], palette.depth()));
+            packer.greys = (0..=palette.depth().max_code()).map(grey).map(luminance).collect();
+            packer.background = Some(luminance(palette.background_intensities()));
+        } else if packing.is_grey() {
             packer.luminances = intensities_of_codes(palette);
             for (intensities, gun) in packer.luminances.iter_mut().zip(&palette.spectra().guns) {
                 let full = gun.luminance();
@@ -32,8 +44,14 @@ impl Packer {
         packer
     }
 
-    /// Changes the `codes` that were rendered for some `contrasts` into those that the box can show.
-    pub fn settle<C: Code>(&self, contrasts: &[[f32; 3]], place: Place, codes: &mut [[C; 3]]) -> Result<(), Misfit> {
+    /// Changes the `codes` that were rendered for some `contrasts`, times a `scale`, into those that the box can show.
+    pub fn settle<C: Code>(
+        &self,
+        contrasts: &[[f32; 3]],
+        scale: f64,
+        place: Place,
+        codes: &mut [[C; 3]],
+    ) -> Result<(), Misfit> {
         if !self.packing.is_grey() {
             // A pair shows its left pixel, as in Psychtoolbox's mode 1, so that an image keeps its shape.
             codes.as_chunks_mut().0.iter_mut().for_each(|[left, right]| *right = *left);
@@ -44,8 +62,12 @@ impl Packer {
             let (row, column) = place.row_and_column();
             return Err(Misfit::NotGrey { frame: place.frame, row, column });
         }
-        for pixel in codes {
-            *pixel = [C::narrow(self.grey_of(self.luminance(pixel.map(Into::into))) as u32); 3];
+        for (pixel, [long, ..]) in codes.iter_mut().zip(contrasts) {
+            let luminance = match self.background {
+                Some(background) => background * (1.0 + scale * f64::from(*long)),
+                None => self.luminance(pixel.map(Into::into)),
+            };
+            *pixel = [C::narrow(self.grey_of(luminance) as u32); 3];
         }
         Ok(())
     }

@@ -68,13 +68,24 @@ impl Space {
         depth: Depth,
         white: Option<White>,
     ) -> Result<[u16; 3], StimulusError> {
+        self.background_from(Palette::new(model, observer, depth, None)?, values, white)
+    }
+
+    /// The same, given the palette of half light.
+    pub fn background_from(
+        self,
+        half_light: Palette,
+        values: [f64; 3],
+        white: Option<White>,
+    ) -> Result<[u16; 3], StimulusError> {
+        let (model, observer, depth) = (half_light.model(), half_light.observer(), half_light.depth());
         if white == Some(White::Background) && self.usual_white().is_some() {
             return Err(SpaceError::BackgroundAsItsOwnWhite.into());
         }
         if self == Self::MacLeodBoynton && matches!(observer.isoluminance(), Some(Isoluminance::Null(_))) {
             return Err(SpaceError::NullWithoutBackground.into());
         }
-        let half_light = Palette::new(model, observer, depth, None)?.with_white(white)?;
+        let half_light = half_light.with_white(white)?;
         let wanted = Self::Intensity.from_contrast(self.to_contrast(values, &half_light)?, &half_light);
         match Gun::ALL.into_iter().find(|gun| !(-GAMUT_SLACK..=1.0 + GAMUT_SLACK).contains(&wanted[gun.index()])) {
             Some(gun) => Err(SpaceError::BackgroundOutOfGamut { gun, needed: wanted[gun.index()] }.into()),

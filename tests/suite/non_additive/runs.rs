@@ -85,6 +85,8 @@ fn what_refining_learns_serves_later_stimuli() {
     let [old, new] = ["p.ron", "new.ron"].map(|name| Profile::load(&lab.path(name)).unwrap());
     assert!(new.readings.len() > old.readings.len() + 10 && new.refit(None).unwrap().model == new.model);
 
+    assert!(new.labels().iter().any(|label| label.contains("holds only near them")));
+
     let later = Contrast([0.0, 0.08, 0.0]);
     let [before, after] = [old, new].map(|profile| {
         let palette = palette(&profile.model);
@@ -108,4 +110,15 @@ fn light_that_departs_from_the_model_is_not_blamed_on_the_aim() {
     let verified = lab.json("verify p.ron --contrast 0.08,0,0 --dither 16 --instrument sim");
     assert_near(&numbers(&verified["measured"]), &[0.08, 0.0, 0.0], 0.01);
     assert_eq!(lab.json("check p.ron --instrument sim")["verdict"], "pass");
+    assert!(lab.json("show p.ron")["luminance"]["white"].as_f64().unwrap() > 200.0);
+
+    // As if the white segment had been off at the calibration.
+    let mut profile = super::profile_of(Simulated::Dlp).clone();
+    profile.model.mixing.iter_mut().for_each(|mixing| mixing.terms.clear());
+    profile.save(&isocone::files::Destination { path: lab.path("q.ron"), replace: false }).unwrap();
+    let checked = lab.run("check q.ron --instrument sim");
+    assert!(
+        checked.status.code() == Some(3)
+            && String::from_utf8_lossy(&checked.stdout).contains("no gun alone has changed")
+    );
 }

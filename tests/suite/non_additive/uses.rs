@@ -167,6 +167,14 @@ fn a_stimulus_is_corrected_for_its_area_or_refused() {
         1,
         "An image takes none",
     );
+    // A background fills the screen, whatever the stimulus's area.
+    for wish in
+        ["--background-xyY 0.3276,0.3113,85 --luminance-contrast 0.01", "--best-background 85 --contrast 0,0,0.01"]
+    {
+        let codes = numbers(&lab.json(&format!("isolate p.ron {wish}"))["background"]);
+        let levels = Levels([codes[0], codes[1], codes[2]]);
+        assert_near(&[panel.light_on(&Setup::default().patch(levels), 1.0).luminance()], &[85.0], 1.5);
+    }
     lab.json("calibrate --instrument sim --plan quick --output q.ron");
     lab.refuses("isolate q.ron --contrast 0.05,0,0 --area 1", 1, "was not measured");
 }
@@ -208,7 +216,7 @@ fn the_window_calibrates_an_oled_and_learns_from_a_verification() {
     for label in ["Stimuli", "Verify", "Verify this stimulus"] {
         click(&mut window, label);
     }
-    assert!(shows(&window, "as the patch"));
+    assert!(shows(&window, "Area"));
     wait_for(&mut window, "Add the readings to a new profile");
     let before = window.state().workspace.profile().unwrap().readings.len();
     click(&mut window, "Add the readings to a new profile…");

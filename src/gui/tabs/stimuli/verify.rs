@@ -25,6 +25,7 @@ struct Setting {
     profile: Arc<Profile>,
     observer: Observer,
     background: [u16; 3],
+    area: Option<f64>,
 }
 
 #[derive(Default)]
@@ -55,12 +56,13 @@ impl Verifier {
         }
     }
 
-    /// The last results, while the profile, the observer and the background are still theirs.
+    /// The last results, while the profile, the observer, the background and the area are still theirs.
     fn results(&self, profile: &Arc<Profile>, palette: &Palette) -> &[Verified] {
         let holds = self.setting.as_ref().is_some_and(|setting| {
             Arc::ptr_eq(&setting.profile, profile)
                 && setting.observer == *palette.observer()
                 && setting.background == palette.background()
+                && setting.area == palette.other_area()
         });
         self.outcome.as_ref().filter(|_| holds).and_then(|outcome| outcome.as_deref().ok()).unwrap_or_default()
     }
@@ -143,7 +145,8 @@ impl Verifier {
                 let started =
                     self.start(ui.ctx(), workspace, canvas, isolated, request).map_err(|error| error.explained());
                 let (observer, background) = (palette.observer().clone(), palette.background());
-                self.setting = Some(Setting { profile: Arc::clone(profile), observer, background });
+                self.setting =
+                    Some(Setting { profile: Arc::clone(profile), observer, background, area: palette.other_area() });
                 self.outcome = started.map(|run| self.run = Some(run)).err().map(Err);
             }
             if count.is_some() {
