@@ -16,7 +16,7 @@ const SMALL_ENOUGH: f64 = 0.0008;
 const FEWEST_READINGS: usize = 65;
 /// The model is fitted again after so many patches.
 const BATCH: usize = 14;
-/// Where steps are irregular, each gun is read at every code within so many of the background's.
+/// Where steps are irregular, each gun is read twice at every code within so many of the background's.
 const CODES_AROUND: i32 = 10;
 
 /// Why a run goes on.
@@ -94,10 +94,11 @@ pub(super) fn wanted(joint: &Joint, readings: &[Reading]) -> Option<Extension> {
 /// Each gun goes through the codes around its own in another order, so that no step looks like the meter's noise.
 fn neighbours(focus: Levels) -> impl Iterator<Item = Levels> {
     /// None shares a factor with the number of codes.
-    const STRIDES: [i32; 3] = [1, 8, 13];
+    const STRIDES: [[i32; 3]; 2] = [[1, 8, 13], [1, 5, 17]];
     let count = 2 * CODES_AROUND + 1;
-    (0..count).map(move |turn| {
-        let offset = |gun: usize| f64::from(turn * STRIDES[gun] % count - CODES_AROUND);
+    (0..2 * count).map(move |turn| {
+        let (round, gun_order) = (turn / count, STRIDES[usize::from(turn >= count)]);
+        let offset = |gun: usize| f64::from((turn * gun_order[gun] + round * gun as i32) % count - CODES_AROUND);
         Levels(from_fn(|gun| (focus.0[gun] + offset(gun)).clamp(0.0, Levels::MAX)))
     })
 }

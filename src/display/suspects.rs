@@ -36,6 +36,7 @@ struct Miss {
 pub struct Review {
     /// The readings that deserve a repeat, the most doubtful first.
     pub suspects: Vec<Suspect>,
+    /// If it was needed to find them.
     joint: Option<Joint>,
 }
 
@@ -43,19 +44,26 @@ impl Review {
     pub fn of(readings: &[Reading]) -> Self {
         let mut suspects =
             Vec::from_iter(breaking_order(readings).into_iter().map(|index| Suspect { index, is_gross: true }));
-        let joint = Joint::suits(readings).then(|| Joint::fit(readings, None).ok()).flatten();
-        let described = joint.as_ref().map(|joint| (joint, joint.description().0));
-        match described.filter(|(_, ramps)| !ramps.has_whole_ramps()) {
-            Some((joint, ramps)) => suspects.extend(of_joint(joint, &ramps)),
-            None => suspects.extend(Ramps::fit(readings).iter().flat_map(of_ramps)),
+        let ramps = Ramps::fit(readings).ok();
+        let joint = if ramps.as_ref().is_some_and(Ramps::has_whole_ramps) { None } else { joint_fit(readings) };
+        match &joint {
+            Some(joint) => suspects.extend(of_joint(joint, &joint.description().0)),
+            None => suspects.extend(ramps.iter().flat_map(of_ramps)),
         }
         Self { suspects, joint }
     }
 
     /// The further patches that a display which breaks the model calls for. `readings` are those that were reviewed.
     pub fn extension(&self, readings: &[Reading]) -> Option<Extension> {
-        extension::wanted(self.joint.as_ref()?, readings)
+        match &self.joint {
+            Some(joint) => extension::wanted(joint, readings),
+            None => extension::wanted(&joint_fit(readings)?, readings),
+        }
     }
+}
+
+fn joint_fit(readings: &[Reading]) -> Option<Joint> {
+    Joint::suits(readings).then(|| Joint::fit(readings, None).ok()).flatten()
 }
 
 /// Where mixtures carry the curves, each reading is held against the fit to all the others.

@@ -2,7 +2,8 @@
 //!
 //! The nodes crowd towards the origin, which is the background, so that the error stays a small share of a pixel's own
 //! contrast. Each cell is cut into six tetrahedra around its diagonal (Kasson and others 1995, Journal of Electronic
-//! Imaging 4, 226). The diagonal follows the greys, so the corner that a white subpixel makes lies along their faces.
+//! Imaging 4, 226). A white subpixel makes corners that meet along the greys. With one, the origin is the grey beside
+//! the background, so that those corners lie along the faces of the tetrahedra.
 //!
 //! An image visits few of the nodes, so each is worked out when it is first needed.
 
@@ -31,6 +32,10 @@ type Function = dyn Fn([f64; 3]) -> [f64; 3] + Send + Sync;
 #[derive(Clone)]
 pub struct Lattice {
     function: Arc<Function>,
+    /// The change from the background to the middle node.
+    origin: [f32; 3],
+    /// What the nodes give for no change. It is taken off, so that the background stays exact.
+    at_background: [f32; 3],
     /// How far it goes along each axis. That is past the gamut's end.
     reach: [f32; 3],
     /// A thread takes one, and puts it back with the nodes that it added.
@@ -62,7 +67,9 @@ impl Lattice {
         /// Far finer than a code of 16 bits.
         const TOLERANCE: f64 = 1e-6;
         let (start, end) = (from.equivalent(background), to.equivalent(background));
-        let reach = reach(&from, background);
+        let middle = from.grey_beside(background).or(to.grey_beside(background)).unwrap_or(background);
+        let origin = from_fn(|gun| (from.equivalent(middle)[gun] - start[gun]) as f32);
+        let reach = reach(&from, middle);
         let function = move |change: [f64; 3]| {
             let (intensities, miss) = from.nearest(from_fn(|gun| start[gun] + change[gun]), TOLERANCE);
             // A light that the display cannot make must not pass for one that it can.
@@ -70,7 +77,10 @@ impl Lattice {
             let equivalent = to.equivalent(intensities);
             from_fn(|gun| equivalent[gun] - end[gun] + beyond * change[gun].signum())
         };
-        Self { function: Arc::new(function), reach, tables: Arc::default() }
+        let (function, tables) = (Arc::new(function), Arc::default());
+        let lattice = Self { function, origin, at_background: [0.0; 3], reach, tables };
+        let at_background = lattice.open().at([0.0; 3]);
+        Self { at_background, ..lattice }
     }
 
     /// Without the table.
@@ -79,7 +89,12 @@ impl Lattice {
     }
 
     pub fn covers(&self, change: [f32; 3]) -> bool {
-        (0..3).all(|axis| change[axis].abs() <= self.reach[axis])
+        (0..3).all(|axis| self.about_origin(change)[axis].abs() <= self.reach[axis])
+    }
+
+    #[inline(always)]
+    fn about_origin(&self, change: [f32; 3]) -> [f32; 3] {
+        [change[0] - self.origin[0], change[1] - self.origin[1], change[2] - self.origin[2]]
     }
 
     pub fn open(&self) -> Opened<'_> {
@@ -90,12 +105,10 @@ impl Lattice {
 
     fn node(&self, index: usize) -> [f32; 4] {
         let places = [index / (SIDE * SIDE), index / SIDE % SIDE, index % SIDE];
-        if places == [CELLS; 3] {
-            return [0.0; 4];
-        }
         let along = |axis: usize| {
             let from_origin = places[axis] as f64 - CELLS as f64;
-            ((from_origin.abs() + 1.0).powi(2) - 1.0).copysign(from_origin) * f64::from(self.reach[axis] / UNITS)
+            let units = ((from_origin.abs() + 1.0).powi(2) - 1.0).copysign(from_origin);
+            f64::from(self.origin[axis]) + units * f64::from(self.reach[axis] / UNITS)
         };
         let [first, second, third] = self.exactly(from_fn(along)).map(|number| number as f32);
         [first, second, third, 0.0]
@@ -158,7 +171,12 @@ impl Location {
 
 impl Opened<'_> {
     pub fn at(&mut self, point: [f32; 3]) -> [f32; 3] {
-        let location = locate(point, self.lattice.reach.map(|reach| UNITS / reach));
+        let value = self.by_nodes(point);
+        from_fn(|axis| value[axis] - self.lattice.at_background[axis])
+    }
+
+    fn by_nodes(&mut self, point: [f32; 3]) -> [f32; 3] {
+        let location = locate(self.lattice.about_origin(point), self.lattice.reach.map(|reach| UNITS / reach));
         let Some(nodes) = &mut self.nodes else { return [f32::NAN; 3] };
         for index in location.indices() {
             if nodes[index][3].is_nan() {
@@ -175,7 +193,8 @@ impl Opened<'_> {
         let units_per_change = self.lattice.reach.map(|reach| UNITS / reach);
         let (mut indices, mut shares) = ([[0; BLOCK]; 3], [[0.0; BLOCK]; 3]);
         for pixel in 0..BLOCK {
-            let location = locate([planes[0][pixel], planes[1][pixel], planes[2][pixel]], units_per_change);
+            let point = self.lattice.about_origin([planes[0][pixel], planes[1][pixel], planes[2][pixel]]);
+            let location = locate(point, units_per_change);
             for at in 0..3 {
                 (indices[at][pixel], shares[at][pixel]) = (location.nodes[at], location.shares[at]);
             }
@@ -185,11 +204,13 @@ impl Opened<'_> {
         interpolate(nodes, &indices, &shares, &mut values);
         if values.iter().fold(false, |any, value| any | value[3].is_nan()) {
             for (pixel, value) in values.iter_mut().enumerate().filter(|(_, value)| value[3].is_nan()) {
-                value[..3].copy_from_slice(&self.at([planes[0][pixel], planes[1][pixel], planes[2][pixel]]));
+                value[..3].copy_from_slice(&self.by_nodes([planes[0][pixel], planes[1][pixel], planes[2][pixel]]));
             }
         }
+        let [first, second, third] = self.lattice.at_background;
         for (pixel, value) in values.iter().enumerate() {
-            (planes[0][pixel], planes[1][pixel], planes[2][pixel]) = (value[0], value[1], value[2]);
+            (planes[0][pixel], planes[1][pixel], planes[2][pixel]) =
+                (value[0] - first, value[1] - second, value[2] - third);
         }
     }
 }

@@ -12,6 +12,7 @@ use serde_json::Value;
 use crate::support::lab::Lab;
 
 const OURS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-2");
 const SHARED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/format-1");
 
 pub fn frozen_lab() -> Lab {
@@ -84,6 +85,14 @@ fn assert_plan_runs(folder: &str) {
 #[test]
 fn the_first_releases_profiles_give_the_same_answers() {
     assert_answers_hold(OURS);
+}
+
+#[test]
+fn corrected_profiles_of_format_2_open_whole_and_give_the_same_answers() {
+    assert_answers_hold(FORMAT_2);
+    for path in files_in(FORMAT_2.as_ref(), "ron") {
+        assert!(Profile::load(&path).unwrap().to_ron() == text_of(&path), "{}", path.display());
+    }
 }
 
 #[test]

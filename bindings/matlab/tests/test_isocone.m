@@ -12,7 +12,7 @@ warning('off', 'isocone:measurement');
 profile = isocone.load_profile(file);
 
 tests = {@arrays_are_in_matlab_order, @errors_name_their_cause, @every_operation_runs, @a_profile_outlasts_the_gateway, ...
-         @a_display_is_measured_through_functions, @every_function_has_help};
+         @a_display_is_measured_through_functions, @an_oled_is_corrected, @every_function_has_help};
 for test = tests
     test{1}(profile);
     fprintf('%s passed\n', func2str(test{1}));
@@ -125,6 +125,13 @@ assert(strcmp(getfield(isocone.check(profile, @meter, @screen, quickly{:}), 'ver
 verified = isocone.verify(profile, @meter, @screen, [0 0 0.4], quickly{:});
 assert(abs(verified.measured(3) - 0.4) < 0.02);
 refuses(@() isocone.check(profile, @() [1 2 3], @screen, quickly{:}), 'isocone:measurement', 'XYZ');
+end
+
+function an_oled_is_corrected(~)
+oled = isocone.load_profile(fullfile(fileparts(mfilename('fullpath')), '..', '..', '..', 'tests', 'fixtures', 'format-2', 'oled.ron'));
+verified = isocone.verify(oled, 'sim', [], [0.2 0.2 0.2], 'area', 1, 'dither', 16, 'save_profile', 'learnt.ron');
+assert(max(abs(verified.measured - 0.2)) < 0.01);
+assert(~isequal(getfield(isocone.show(isocone.load_profile('learnt.ron')), 'H'), getfield(isocone.show(oled), 'H')));
 end
 
 function progress(~, total)

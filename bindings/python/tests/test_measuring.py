@@ -99,3 +99,31 @@ def test_a_meter_can_be_one_of_isocones_own():
         isocone.calibrate(Rig().meter, output="lab.ron")
     with pytest.raises(isocone.InputError, match="needs a port"):
         isocone.calibrate("pr670", Rig().screen, output="lab.ron", **QUICKLY)
+
+
+class WhiteSegment(Rig):
+    """A projector whose clear segment follows the least of the three channels."""
+
+    def light(self, codes):
+        white = ((codes.reshape(-1, 3).min(axis=1) / 255) ** 4).mean()
+        return super().light(codes) + white * np.full(len(NM), 4e-4)
+
+
+def test_a_display_that_is_not_additive_is_corrected_in_a_script():
+    rig = WhiteSegment()
+    profile = isocone.calibrate(rig.meter, rig.screen, output="lab.ron", **QUICKLY)
+    independence = profile.show().checks["phosphor_independence"]
+    assert independence.verdict == "fail" and independence.corrected and 47 < rig.readings <= 120
+    background = profile.isolate([0, 0, 0]).background
+    for asked in ([0.08, 0, 0], [0, -0.08, 0], [0, 0, 0.5]):
+        codes = profile.render(np.broadcast_to(asked, (64, 64, 3)))
+        assert rig.contrast(codes, background) == pytest.approx(asked, abs=0.004)
+
+
+def test_a_request_gives_its_area_on_a_simulated_oled():
+    oled = isocone.calibrate("sim", output="oled.ron", simulate="oled")
+    small, large = (oled.isolate([0.2, 0.2, 0.2], area=area).stimulus for area in (0, 1))
+    assert (large > small).all()
+    verified = oled.verify("sim", None, [0.2, 0.2, 0.2], area=1, dither=16, save_profile="learnt.ron")
+    assert verified.measured == pytest.approx([0.2, 0.2, 0.2], abs=0.01)
+    assert isocone.load("learnt.ron").show().checksum != oled.show().checksum

@@ -3,6 +3,7 @@
 //! e is a gun's intensity, and u its *root*, which grows about as the drive does. Both run from 0 to 1.
 //! Profiles store weights of these functions, so a released one must never change.
 
+use std::array::from_fn;
 use std::f64::consts::PI;
 
 use crate::display::Gun;
@@ -51,6 +52,22 @@ pub enum Feature {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Balance(pub [f64; 4]);
 
+impl Balance {
+    /// The three intensities as the display compares them.
+    fn weigh(self, [red, green, blue]: [f64; 3]) -> [f64; 3] {
+        let weighed = |e: f64, scale: f64, bend: f64| e + scale * e + bend * e * (1.0 - e);
+        [weighed(red, self.0[0], self.0[1]), green, weighed(blue, self.0[2], self.0[3])]
+    }
+
+    /// The intensities that all compare equal to green's.
+    pub fn grey(self, green: f64) -> [f64; 3] {
+        /// Weighing changes little, so each round gains about a digit.
+        const ROUNDS: usize = 8;
+        let nearer = |grey: [f64; 3], _| from_fn(|gun| grey[gun] + green - self.weigh(grey)[gun]);
+        (0..ROUNDS).fold([green; 3], nearer).map(|intensity| intensity.clamp(0.0, 1.0))
+    }
+}
+
 /// Some intensities from 0 to 1, with all that the features share worked out.
 pub struct Place {
     intensities: [f64; 3],
@@ -70,7 +87,7 @@ fn root(intensity: f64) -> f64 {
 }
 
 impl Place {
-    pub fn new(intensities: [f64; 3], Balance(balance): Balance) -> Self {
+    pub fn new(intensities: [f64; 3], balance: Balance) -> Self {
         let roots = intensities.map(root);
         let mut sines = [[0.0; MOST_WAVES as usize + 1]; 3];
         for (sines, root) in sines.iter_mut().zip(roots) {
@@ -80,9 +97,7 @@ impl Place {
                 sines[waves] = 2.0 * cosine * sines[waves - 1] - sines[waves - 2];
             }
         }
-        let weighed = |e: f64, scale: f64, bend: f64| e + scale * e + bend * e * (1.0 - e);
-        let [red, green, blue] = intensities;
-        let compared = [weighed(red, balance[0], balance[1]), green, weighed(blue, balance[2], balance[3])];
+        let compared = balance.weigh(intensities);
         let lesser = |a: Gun, b: Gun| if compared[a.index()] <= compared[b.index()] { a } else { b };
         let least_gun = lesser(lesser(Gun::Green, Gun::Red), Gun::Blue);
         Self { intensities, roots, sines, least: compared[least_gun.index()], least_gun, white_slope: 0.0 }

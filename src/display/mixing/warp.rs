@@ -39,6 +39,12 @@ impl Warp {
         self.terms.is_empty() && self.frame.is_none()
     }
 
+    /// With a white light: the grey as bright as some intensities, where the corners of that light meet.
+    pub fn grey_beside(&self, intensities: [f64; 3]) -> Option<[f64; 3]> {
+        let has_white = self.terms.iter().any(|(feature, _)| feature.is_white());
+        has_white.then(|| self.balance.grey(Vector3::from(intensities).mean()))
+    }
+
     /// What the load of the whole frame does to the guns' light.
     pub fn gain(&self, intensities: [f64; 3]) -> f64 {
         self.frame.as_ref().map_or(1.0, |frame| frame.at(intensities))

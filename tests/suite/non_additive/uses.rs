@@ -198,7 +198,9 @@ fn an_export_says_what_it_loses_and_predictions_lose_nothing() {
         assert_near(&[stated.parse().unwrap()], &[truth], 0.4);
     }
     let truth = bench.room().light(&Setup::default().patch(Levels([210.0, 120.0, 60.0]))).luminance();
-    assert_near(&[lab.json("predict p.ron 210,120,60")["luminance"].as_f64().unwrap() / truth], &[1.0], 0.004);
+    let background = bench.room().light(&Setup::default().patch(Levels::grey(186.0))).luminance();
+    let predicted = lab.json("predict p.ron 210,120,60")["luminance"].as_f64().unwrap();
+    assert_near(&[predicted / background], &[truth / background], 0.004);
     assert!(
         lab.json("report p.ron --output r.html")["methods"].as_str().unwrap().contains("stimuli were corrected for")
     );
