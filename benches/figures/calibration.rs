@@ -127,6 +127,9 @@ pub fn run() -> Outcome {
         plain.push(profile.model.mixing.is_none());
         warm_up += warming.last().map_or(0.0, |reading| reading.seconds) / 60.0 / DISPLAYS as f64;
         alarms.push(profile.verdict() != Some(Verdict::Pass));
+        for check in profile.checks.iter().filter(|check| check.verdict != Verdict::Pass) {
+            println!("Sound display {seed}: {}, {}", check.verdict, check.account());
+        }
         contrasts.extend(contrasts_covered(&profile, &bench)?);
         let band = |gun: Gun, level: f64| 1.96 * profile.model.guns[gun.index()].errors.light_sd(level / 255.0);
         lights.extend(

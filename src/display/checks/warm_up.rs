@@ -62,7 +62,7 @@ pub fn is_steady(readings: &[Reading]) -> bool {
     let Some(WarmingTrend { change, sd }) = trend(readings) else { return false };
     let series = series(readings);
     let is_full = series[series.len() - 1].seconds - series[0].seconds >= NEARLY_FULL * WINDOW_SECONDS;
-    let is_too_noisy = MARGIN_SDS * sd > Assumption::WarmUp.warns_from() / 2.0;
+    let is_too_noisy = MARGIN_SDS * sd > Assumption::WarmUp.warns_from();
     verdict(change, sd) == Verdict::Pass || (is_full && is_too_noisy && change.abs() < MARGIN_SDS * sd)
 }
 
