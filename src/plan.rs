@@ -297,7 +297,7 @@ fn mixtures_around(focus: Levels) -> Vec<Levels> {
     /// The guns' lowest levels go together, since a bright gun's noise would hide a dim one.
     const DARK: usize = 5;
     let mut mixtures = vec![focus; COUNT];
-    for gun in 0..3 {
+    for (gun, neighbour) in NEIGHBOURS.into_iter().enumerate() {
         let own = focus.0[gun];
         // White, the reference and the gun alone have a level each, and the lowest step has next to no light.
         let mut ramp =
@@ -305,7 +305,7 @@ fn mixtures_around(focus: Levels) -> Vec<Levels> {
         ramp.retain(|&level| level != DIM);
         ramp.sort_by(|a, b| (b - own).abs().total_cmp(&(a - own).abs()));
         ramp.pop();
-        ramp.push(own + NEIGHBOURS[gun]);
+        ramp.push(own + neighbour);
         ramp.sort_by(f64::total_cmp);
         // The rest are taken in the order in which an even sequence of colours has them.
         let mut order = Vec::from_iter(0..COUNT);
