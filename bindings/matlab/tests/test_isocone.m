@@ -129,8 +129,9 @@ end
 
 function an_oled_is_corrected(~)
 oled = isocone.load_profile(fullfile(fileparts(mfilename('fullpath')), '..', '..', '..', 'tests', 'fixtures', 'format-2', 'oled.ron'));
-verified = isocone.verify(oled, 'sim', [], [0.2 0.2 0.2], 'area', 1, 'dither', 16, 'save_profile', 'learnt.ron');
+verified = isocone.verify(oled, 'sim', [], [0.2 0.2 0.2], 'area', 1, 'dither', 16, 'log', 'oled.csv');
 assert(max(abs(verified.measured - 0.2)) < 0.01);
+isocone.verify(oled, 'sim', [], [0.2 0.2 0.2], 'save_profile', 'learnt.ron', 'log', 'oled.csv');
 assert(~isequal(getfield(isocone.show(isocone.load_profile('learnt.ron')), 'H'), getfield(isocone.show(oled), 'H')));
 end
 

@@ -124,6 +124,7 @@ def test_a_request_gives_its_area_on_a_simulated_oled():
     oled = isocone.calibrate("sim", output="oled.ron", simulate="oled")
     small, large = (oled.isolate([0.2, 0.2, 0.2], area=area).stimulus for area in (0, 1))
     assert (large > small).all()
-    verified = oled.verify("sim", None, [0.2, 0.2, 0.2], area=1, dither=16, save_profile="learnt.ron")
+    verified = oled.verify("sim", None, [0.2, 0.2, 0.2], area=1, dither=16)
     assert verified.measured == pytest.approx([0.2, 0.2, 0.2], abs=0.01)
+    oled.verify("sim", None, [0.2, 0.2, 0.2], save_profile="learnt.ron")
     assert isocone.load("learnt.ron").show().checksum != oled.show().checksum
